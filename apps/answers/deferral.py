@@ -1,0 +1,23 @@
+"""Rules that name a subject only to leave its detail to somewhere else."""
+
+import re
+
+_ELSEWHERE = re.compile(
+    r"(?:따로|별도로?)\s?(?:\S+\s){0,2}(?:정한다|정하|공고한다|공지|안내)|소정의?\s?(?:기간|기일|기한|금액|절차|학점)"
+    r"|(?:령|규칙|조례|학칙|세칙|내규|규정|정관|지침)(?:으로|로|에서?)\s?정한다|(?:사항|기준|방법|절차)[은는].{0,30}정한다|추후\s?(?:공지|안내|공고)"
+)
+# Words that stand where a value should: the sentence reads like an answer, and is none.
+_PLACEHOLDER = re.compile(
+    r"소정의?\s?(?:기간|기일|기한)|(?:정하는|정한|정해진|지정된)\s?(?:기간|기일|기한|금액)"
+)
+_ATTACHMENT = re.compile(r"별표\s?(\d+(?:(?:의|-)\d+)?)?")
+
+
+def defers(sentence: str) -> bool:
+    return bool(_ELSEWHERE.search(sentence) or _PLACEHOLDER.search(sentence))
+
+
+def attachment_named(sentence: str) -> str | None:
+    """The 별표 that the sentence points to, as its heading begins."""
+    found = _ATTACHMENT.search(sentence)
+    return f"별표 {found[1] or ''}".strip() if found else None

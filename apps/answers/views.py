@@ -1,0 +1,77 @@
+"""Ask, read an answer, and look back over questions."""
+
+import uuid
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from apps.answers import actions, display
+from apps.answers.access import own_answers, sensitive_answers
+from apps.documents.access import readable_chunks, versions_in_force
+from apps.tenants import audit
+from apps.tenants.actors import Actor
+from apps.tenants.pages import is_fragment_request, page
+from apps.tenants.refusals import Forbidden, Refusal, one
+from apps.tenants.roles import Scope
+
+_PER_PAGE = 30
+_RECENT = 5
+
+
+@page(Scope.ASK, ["GET", "POST"])
+def ask(request: HttpRequest, actor: Actor) -> HttpResponse:
+    question, refusal = request.POST.get("question", ""), None
+    if request.method == "POST":
+        try:
+            return redirect("answer", actor.organization.slug, actions.ask(actor, question).id)
+        except Refusal as error:
+            refusal = error
+    context = {
+        "question": question.replace("\0", ""),
+        "refusal": refusal,
+        "answers": own_answers(actor).order_by("-created_at")[:_RECENT],
+        "has_documents": versions_in_force(actor).exists(),
+    }
+    return render(request, "answers/ask.html", context, status=refusal.status if refusal else 200)
+
+
+@page(Scope.ASK)
+def answer(request: HttpRequest, actor: Actor, answer_id: uuid.UUID) -> HttpResponse:
+    found = one(
+        own_answers(actor).select_related("stream").prefetch_related("citations"), id=answer_id
+    )
+    nearest = [uuid.UUID(passage["chunk_id"]) for passage in found.related]
+    readable = readable_chunks(actor).in_bulk(nearest)
+    context = {
+        "answer": found,
+        "lines": display.lines(found),
+        "related": [readable[chunk_id] for chunk_id in nearest if chunk_id in readable],
+    }
+    return render(
+        request,
+        "answers/_answer.html" if is_fragment_request(request) else "answers/answer.html",
+        context,
+    )
+
+
+@page(Scope.ASK)
+def history(request: HttpRequest, actor: Actor) -> HttpResponse:
+    answers = Paginator(own_answers(actor).order_by("-created_at"), _PER_PAGE)
+    return render(
+        request, "answers/history.html", {"answers": answers.get_page(request.GET.get("page"))}
+    )
+
+
+@page(Scope.ASK)
+def sensitive(request: HttpRequest, actor: Actor) -> HttpResponse:
+    """Questions alone: their answers may quote what the counsellor may not read."""
+    if not actor.is_counsellor:
+        raise Forbidden
+    audit.record(actor, "sensitive_questions.read", None)
+    answers = Paginator(
+        sensitive_answers(actor).select_related("member__user").order_by("-created_at"), _PER_PAGE
+    )
+    return render(
+        request, "answers/sensitive.html", {"answers": answers.get_page(request.GET.get("page"))}
+    )

@@ -1,0 +1,28 @@
+"""Forms of the library pages."""
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from apps.tenants.models import Membership
+from apps.tenants.roles import Audience
+
+
+class CollectionForm(forms.Form):
+    name = forms.CharField(label=_("자료함 이름"), max_length=100)
+    audience = forms.ChoiceField(
+        label=_("읽을 수 있는 사람"),
+        choices=Audience.choices,
+        initial=Audience.STAFF,
+        widget=forms.RadioSelect,
+    )
+    readers = forms.ModelMultipleChoiceField(
+        Membership.objects.select_related("user").order_by("user__name", "user__email"),
+        label=_("지정할 사람"),
+        help_text=_("‘지정한 사람만’을 골랐을 때에만 쓰입니다. 본인도 골라야 읽을 수 있습니다."),
+        widget=forms.CheckboxSelectMultiple(attrs={"class": "scrolling"}),
+        required=False,
+    )
+
+
+class PlacementForm(forms.Form):
+    collection = forms.UUIDField(required=False)

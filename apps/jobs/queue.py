@@ -1,0 +1,72 @@
+"""Put jobs in the queue, and take them out again."""
+
+import logging
+import uuid
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from apps.jobs.broker import RUN_TASK, celery
+from apps.jobs.lanes import Lane
+from apps.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+UNFINISHED = (Job.Status.QUEUED, Job.Status.RUNNING, Job.Status.WAITING)
+
+
+def enqueue(
+    kind: str,
+    subject_id: uuid.UUID,
+    lane: Lane,
+    *,
+    stream_id: uuid.UUID | None = None,
+    payload: dict[str, Any] | None = None,
+    not_before: datetime | None = None,
+) -> Job:
+    """Call inside the transaction that makes the work necessary. worker/kinds.py maps `kind` to code."""
+    job = Job.objects.create(
+        kind=kind,
+        subject_id=subject_id,
+        lane=lane,
+        stream_id=stream_id,
+        payload=payload or {},
+        due_at=not_before or timezone.now(),
+    )
+    if not_before is None:
+        _send_on_commit(job)
+    return job
+
+
+def resume(job: Job) -> bool:
+    """Queue a paused, failed or cancelled job again. Its finished steps are not repeated."""
+    stopped = Job.objects.filter(
+        id=job.id, status__in=[Job.Status.WAITING, Job.Status.FAILED, Job.Status.CANCELLED]
+    )
+    if not stopped.update(
+        status=Job.Status.QUEUED, tries=0, due_at=timezone.now(), finished_at=None
+    ):
+        return False
+    _send_on_commit(job)
+    return True
+
+
+def cancel(subject_id: uuid.UUID) -> int:
+    """A running job stops at its next write."""
+    jobs = Job.objects.filter(subject_id=subject_id, status__in=UNFINISHED)
+    return jobs.update(status=Job.Status.CANCELLED, finished_at=timezone.now())
+
+
+def _send_on_commit(job: Job) -> None:
+    transaction.on_commit(lambda: send(job.organization_id, job.id, job.lane))
+
+
+def send(organization_id: uuid.UUID, job_id: uuid.UUID, lane: str) -> None:
+    try:
+        celery.send_task(RUN_TASK, args=[str(organization_id), str(job_id)], queue=str(lane))
+    except (OperationalError, RedisError, OSError):
+        logger.warning("Could not send job %s; the sweeper will", job_id)

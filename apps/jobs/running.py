@@ -1,0 +1,160 @@
+"""Run one job under a lease."""
+
+import contextlib
+import contextvars
+import logging
+import threading
+import traceback
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from apps.jobs import streams
+from apps.jobs.models import Job, Step
+
+logger = logging.getLogger(__name__)
+
+# Short, so that a dead worker's job moves on quickly; a live worker keeps extending it.
+LEASE = timedelta(seconds=20)
+_HEARTBEAT_SECONDS = 5
+# The pauses between tries add up to half a minute, which outlasts a restart of any one service.
+_RETRY_SECONDS = (1, 4, 10, 15)
+MOST_TRIES = len(_RETRY_SECONDS) + 1
+
+
+class Superseded(Exception):
+    """The job was cancelled, deleted or given to another worker. This attempt must write nothing."""
+
+
+class Run:
+    """One attempt at a job, as its handler sees it."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.subject_id = job.subject_id
+
+    def _ours(self) -> QuerySet[Job]:
+        return Job.objects.filter(
+            id=self.job.id, attempt=self.job.attempt, status=Job.Status.RUNNING
+        )
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that only the current attempt can open."""
+        with transaction.atomic():
+            if not self._ours().update(due_at=timezone.now() + LEASE):
+                raise Superseded
+            yield
+
+    @contextlib.contextmanager
+    def finishing(self, status: Job.Status = Job.Status.DONE, **fields: Any) -> Iterator[None]:
+        """`writing` that also ends the job, so a result is saved exactly once.
+
+        With `Job.Status.WAITING` it pauses the job until `queue.resume`.
+        """
+        with self.writing():
+            yield
+            ended = status not in (Job.Status.WAITING, Job.Status.QUEUED)
+            self._ours().update(
+                status=status, finished_at=timezone.now() if ended else None, **fields
+            )
+
+    def emit(self, kind: str, **data: Any) -> None:
+        if self.job.stream_id:
+            with self.writing():
+                streams.emit(self.job.stream_id, kind, **data)
+
+    def step(self, name: str, work: Callable[[], Any]) -> Any:
+        """Do `work` once across all attempts, and return its output as JSON stores it."""
+        steps = Step.objects.filter(job=self.job, name=name)
+        if not steps.exists():
+            output = work()
+            with self.writing():
+                Step.objects.create(job=self.job, name=name, output=output)
+        return steps.get().output
+
+
+@dataclass(frozen=True)
+class Handler:
+    run: Callable[[Run], None]
+    give_up: Callable[[Run], None] | None = None
+    """Marks the job's subject as failed after the last try, inside the job's last transaction."""
+
+
+def run_job(job_id: uuid.UUID, handlers: Mapping[str, Handler]) -> None:
+    """Safe to call twice, or at any time: only a due job is claimed."""
+    if not (job := _claim(job_id)):
+        return
+    run, handler = Run(job), handlers.get(job.kind)
+    with contextlib.suppress(Superseded):
+        if job.tries > MOST_TRIES:
+            _give_up(run, handler, "The worker died")
+            return
+        try:
+            with _heartbeat(run):
+                handlers[job.kind].run(run)
+            with run.finishing():
+                pass
+        except Superseded:
+            raise
+        except Exception as error:
+            _retry_or_give_up(run, handler, error)
+
+
+@transaction.atomic
+def _claim(job_id: uuid.UUID) -> Job | None:
+    now = timezone.now()
+    due = Job.objects.filter(
+        id=job_id, status__in=[Job.Status.QUEUED, Job.Status.RUNNING], due_at__lte=now
+    )
+    if job := due.select_for_update(skip_locked=True, no_key=True).first():
+        job.status, job.due_at = Job.Status.RUNNING, now + LEASE
+        job.attempt, job.tries = job.attempt + 1, job.tries + 1
+        job.save(update_fields=["status", "due_at", "attempt", "tries"])
+    return job
+
+
+def _retry_or_give_up(run: Run, handler: Handler | None, error: Exception) -> None:
+    job, name = run.job, type(error).__name__
+    # Without the error's message, which can quote a question or a document.
+    trace = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("Job %s (%s) raised %s on try %s\n%s", job.id, job.kind, name, job.tries, trace)
+    connection.close()
+    if job.tries >= MOST_TRIES:
+        _give_up(run, handler, name)
+        return
+    pause = timedelta(seconds=_RETRY_SECONDS[job.tries - 1])
+    with run.finishing(Job.Status.QUEUED, due_at=timezone.now() + pause, error=name):
+        pass
+
+
+def _give_up(run: Run, handler: Handler | None, reason: str) -> None:
+    with run.finishing(Job.Status.FAILED, error=reason):
+        if handler and handler.give_up:
+            handler.give_up(run)
+
+
+@contextlib.contextmanager
+def _heartbeat(run: Run) -> Iterator[None]:
+    done = threading.Event()
+
+    def beat() -> None:
+        while not done.wait(_HEARTBEAT_SECONDS):
+            try:
+                run._ours().update(due_at=timezone.now() + LEASE)
+            except DatabaseError:
+                logger.warning("Could not extend the lease of job %s", run.job.id)
+            finally:
+                connection.close()
+
+    threading.Thread(target=contextvars.copy_context().run, args=[beat], daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

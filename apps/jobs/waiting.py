@@ -1,0 +1,47 @@
+"""`Prefer: wait=SECONDS`: hold a request until its job ends."""
+
+import contextlib
+import re
+import time
+import uuid
+from collections.abc import Callable
+
+from django.db import connection
+from drf_spectacular.utils import OpenApiParameter
+from redis import RedisError
+from rest_framework.request import Request
+
+from apps.jobs.broker import redis_client
+from apps.jobs.streams import group_name
+
+LONGEST_WAIT_SECONDS = 120
+_LOOK_AGAIN_SECONDS = 1.0
+
+PREFER = OpenApiParameter(
+    "Prefer",
+    str,
+    OpenApiParameter.HEADER,
+    description=f"`wait=SECONDS` (up to {LONGEST_WAIT_SECONDS}) returns the finished resource if its job ends in time.",
+)
+
+
+def wait_as_preferred(request: Request, stream_id: uuid.UUID, finished: Callable[[], bool]) -> bool:
+    """Whether the work finished. The wait holds no transaction and no database connection."""
+    asked = re.search(r"\bwait\s*=\s*\"?(\d{1,9})", request.headers.get("Prefer", ""), re.ASCII)
+    if not asked:
+        return finished()
+    deadline = time.monotonic() + min(int(asked[1]), LONGEST_WAIT_SECONDS)
+    with contextlib.closing(redis_client().pubsub()) as news:
+        while not finished():
+            left = deadline - time.monotonic()
+            if left <= 0:
+                return False
+            connection.close()
+            try:
+                if news.subscribed:
+                    news.get_message(timeout=min(left, _LOOK_AGAIN_SECONDS))
+                else:
+                    news.subscribe(group_name(stream_id))
+            except RedisError:
+                time.sleep(min(left, _LOOK_AGAIN_SECONDS))
+    return True

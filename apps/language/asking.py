@@ -1,0 +1,86 @@
+"""What kind of value a question asks for, and whether a sentence gives one."""
+
+import re
+from dataclasses import dataclass
+
+from apps.language import rules
+
+_NATIVE = r"(?<![가-힣])(?:한|두|세|네|다섯|여섯|일곱|여덟|아홉|열|첫)\s?"
+_NUMBER = rf"(?:\d[\d,.]*\s?[십백천만억]*\d*[십백천만]*\s?|{_NATIVE})"
+_FRACTION = r"\d\s?분의\s?\d|\d/\d|과반|절반|반액|전액|전부|전원"
+_SPAN = rf"{_NUMBER}(?:개월|개?\s?학기|개?\s?학년도|시간|[일주년달월분시세]|(?:day|week|month|year|hour|semester|minute)s?)"
+_DATE = r"\d{1,2}\s?[./:]\s?\d{1,2}|\d{4}-\d\d"
+
+
+@dataclass(frozen=True)
+class Wanted:
+    name: str
+    asked_by: re.Pattern[str]
+    given_by: re.Pattern[str]
+
+    def is_given(self, text: str) -> bool:
+        # Neither 제3조제1항 nor the "2." of a list is a value.
+        plain = "\n".join(rules.without_marker(line) for line in text.split("\n"))
+        return bool(
+            self.given_by.search(re.sub(r"제\s?\d+\s?[조항호](?:의\d+)?|별표\s?\d+", "", plain))
+        )
+
+
+def _wanted(name: str, asked_by: str, given_by: str) -> Wanted:
+    return Wanted(name, re.compile(asked_by, re.IGNORECASE), re.compile(given_by, re.IGNORECASE))
+
+
+_KINDS = (
+    _wanted(
+        "phone",
+        r"전화\s?번호|연락처|phone number",
+        r"\d{2,4}[-)]\s?\d{3,4}|(?<!\d)1\d{2,3}(?![\d년명원])|내선|@",
+    ),
+    _wanted(
+        "ratio",
+        r"몇\s?(?:퍼센트|프로|%|분의)|비율|percent",
+        rf"\d\s?(?:%|퍼센트|percent|배|할)|{_FRACTION}",
+    ),
+    _wanted(
+        "credits", r"몇\s?학점|how many credits", rf"{_NUMBER}(?:학점|credit)|학점\W*\d|{_FRACTION}"
+    ),
+    _wanted("score", r"몇\s?점", r"\d\s?점|\d\.\d|점수?\W*\d"),
+    _wanted("area", r"몇\s?평|몇\s?제곱미터", r"\d\s?(?:제곱미터|㎡|평|m)"),
+    _wanted("age", r"몇\s?(?:살|세)|how old", r"\d\s?(?:세|살|years)"),
+    _wanted(
+        "hours",
+        r"몇\s?(?:시간|시|분)|how many hours|what time",
+        r"\d\s?(?:시|분|hour|minute|[ap]\.?m)|\d:\d\d|시간\W*\d|자정|정오",
+    ),
+    _wanted(
+        "people", r"몇\s?(?:명|인)", rf"{_NUMBER}(?:명|인|사람)|(?:인원|정원)\W*\d|{_FRACTION}"
+    ),
+    _wanted(
+        "duration",
+        r"며칠|몇\s?(?:일|주|달|개월|년|학기)|얼마\s?(?:동안|전|후|뒤|만에|안에)|얼마나\s?(?:걸|지나|오래|자주)|임기"
+        r"|how (?:long|many (?:days|weeks|months|years|semesters))",
+        rf"{_SPAN}|{_DATE}|즉시|지체\s?없이|매[년월주]|분기|반기|(?:기간|일수|연한)\W*\d",
+    ),
+    _wanted(
+        "count", r"몇\s?(?:번|회|개|권|과목|차례)|how many", rf"\d|{_NATIVE}(?:번|차례|개|과목)"
+    ),
+    _wanted(
+        "money",
+        r"얼마(?!나)|몇\s?만?\s?원|금액|how much",
+        rf"\d\s?[십백천만억]*\s?(?:원|%|퍼센트|won|dollar)|\d,\d{{3}}|[$₩]\d|무료|무상|면제|실비|{_FRACTION}",
+    ),
+    _wanted(
+        "time",
+        r"언제|날짜|기한|마감|^when\b|deadline",
+        rf"{_SPAN}|{_DATE}|즉시|지체\s?없이|매[년월주]|분기|요일|[전후때날]에|[전날때일]까지|[날때]부터|동시에|직전|이내|말일|미리"
+        r"|before|after|within|january|february|march|april|may \d|june|july|august|september|october|november|december",
+    ),
+)
+
+
+def wanted_value(question: str) -> Wanted | None:
+    return next((kind for kind in _KINDS if kind.asked_by.search(question)), None)
+
+
+def asks_who(question: str) -> bool:
+    return bool(re.search(r"누가|누구|어디서 정|\bwho\b", question, re.IGNORECASE))

@@ -1,0 +1,62 @@
+"""Which local models are in use, and where their prepared copies live."""
+
+import hashlib
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from filelock import FileLock
+
+# Raise this when export.py writes something different, so that old copies are not reused.
+_EXPORT_FORMAT = 1
+
+
+class ModelRole(StrEnum):
+    EMBEDDING = "embedding"
+    RERANKING = "reranking"
+
+
+_DEFAULTS = {
+    ModelRole.EMBEDDING: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    ModelRole.RERANKING: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+}
+
+
+@dataclass(frozen=True)
+class LocalModel:
+    role: ModelRole
+    source: str
+    """A hub name or a folder."""
+    cache: Path
+
+    @classmethod
+    def chosen(cls, role: ModelRole, environment: Mapping[str, str]) -> "LocalModel":
+        source = environment.get(f"GYOJEONG_{role.upper()}_MODEL") or _DEFAULTS[role]
+        return cls(role, source, Path(environment["GYOJEONG_MODEL_CACHE"]))
+
+    @property
+    def folder(self) -> Path:
+        digest = hashlib.sha256(f"{self.role} {self.source} {_EXPORT_FORMAT}".encode()).hexdigest()
+        name = re.sub(r"[^\w.-]", "-", Path(self.source).name)
+        return self.cache / "prepared" / f"{name}-{digest[:10]}"
+
+
+def prepare_models(environment: Mapping[str, str], say: Callable[[str], None]) -> str | None:
+    """Download and convert each model that is not ready. Return the name of one that failed."""
+    for role in ModelRole:
+        model = LocalModel.chosen(role, environment)
+        if model.folder.exists():
+            continue
+        model.folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{model.folder}.lock"):
+            if not model.folder.exists():
+                say(f"Downloading and preparing {model.source} (once)")
+                # In a process of its own, so that PyTorch's memory goes back afterwards.
+                command = [sys.executable, "-m", "apps.language.inference.export", role]
+                if subprocess.call(command, env=environment, stdout=sys.__stderr__):
+                    return model.source
+    return None

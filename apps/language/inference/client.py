@@ -1,0 +1,83 @@
+"""Call the inference process over its private socket."""
+
+import json
+import os
+import socket
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from apps.language.inference.catalogue import ModelRole
+
+_TIMEOUT_SECONDS = 600
+
+
+class Priority(IntEnum):
+    INTERACTIVE = 0
+    READING = 1
+    BACKGROUND = 2
+
+
+class InferenceUnavailable(ConnectionError):
+    """The inference process is down or starting. Trying again later can work."""
+
+
+class Morpheme(NamedTuple):
+    form: str
+    tag: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Inference:
+    path: str
+    priority: Priority = Priority.INTERACTIVE
+
+    def is_ready(self) -> bool:
+        try:
+            return bool(self.model_name(ModelRole.EMBEDDING))
+        except InferenceUnavailable:
+            return False
+
+    def model_name(self, role: ModelRole) -> str:
+        return str(self._call("model", [role])[0])
+
+    def terms(self, texts: Sequence[str]) -> list[list[str]]:
+        return self._call("terms", texts)
+
+    def morphemes(self, texts: Sequence[str]) -> list[list[Morpheme]]:
+        return [[Morpheme(*found) for found in text] for text in self._call("morphemes", texts)]
+
+    def embed_query(self, text: str) -> list[float]:
+        return list(self._call("embed", [("query", text)])[0])
+
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        """Unit vectors, so a dot product is a cosine."""
+        return self._call("embed", [("document", text) for text in texts])
+
+    def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
+        """One logit for each passage: how well it answers the query."""
+        return self._call("rerank", [(query, passage) for passage in passages])
+
+    def _call(self, operation: str, items: Sequence[Any]) -> list[Any]:
+        if not items:
+            return []
+        request = {"operation": operation, "items": list(items), "priority": self.priority}
+        try:
+            with socket.socket(socket.AF_UNIX) as connection:
+                connection.connect(self.path)
+                connection.settimeout(_TIMEOUT_SECONDS)
+                connection.sendall(json.dumps(request).encode() + b"\n")
+                with connection.makefile("rb") as replies:
+                    reply = json.loads(replies.readline())
+        except (OSError, ValueError) as error:
+            raise InferenceUnavailable(operation) from error
+        if "error" in reply:
+            raise RuntimeError(f"{operation} failed in the inference process: {reply['error']}")
+        return list(reply["results"])
+
+
+def inference(priority: Priority = Priority.INTERACTIVE) -> Inference:
+    return Inference(os.environ["GYOJEONG_INFERENCE_SOCKET"], priority)

@@ -1,0 +1,98 @@
+"""Convert one model to ONNX. Only this step needs PyTorch. Usage: export.py ROLE"""
+
+import json
+import logging
+import os
+import shutil
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+from huggingface_hub import snapshot_download
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from sentence_transformers import SentenceTransformer
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from apps.language.inference.catalogue import LocalModel, ModelRole
+
+_WEIGHT_FILES = ["*.json", "*.safetensors", "*.model", "*.txt"]
+_LONGEST_INPUT = 512
+
+
+class _Embedder(torch.nn.Module):
+    """The whole sentence-transformers pipeline, so that each model keeps its own pooling."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, input_ids: Any, token_type_ids: Any) -> Any:
+        features = {"input_ids": input_ids, "attention_mask": torch.ones_like(input_ids)}
+        return self.model(features)["sentence_embedding"]
+
+
+class _Classifier(torch.nn.Module):
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, input_ids: Any, token_type_ids: Any) -> Any:
+        inputs = {"input_ids": input_ids, "attention_mask": torch.ones_like(input_ids)}
+        if getattr(self.model.config, "type_vocab_size", 0) > 1:
+            inputs["token_type_ids"] = token_type_ids
+        return self.model(**inputs)[0]
+
+
+def _load(model: LocalModel) -> tuple[Any, Any, dict[str, Any]]:
+    source = model.source
+    if not Path(source).is_dir():
+        source = snapshot_download(source, cache_dir=model.cache, allow_patterns=_WEIGHT_FILES)
+    options = {"attn_implementation": "eager", "dtype": torch.float32}
+    if model.role is ModelRole.EMBEDDING:
+        embedder = SentenceTransformer(source, device="cpu", model_kwargs=options)
+        longest = min(embedder.max_seq_length, _LONGEST_INPUT)
+        return (
+            _Embedder(embedder),
+            embedder.tokenizer,
+            {"longest": longest, "prompts": embedder.prompts},
+        )
+    classifier = AutoModelForSequenceClassification.from_pretrained(source, **options)
+    facts = {"longest": _LONGEST_INPUT, "labels": list(classifier.config.id2label.values())}
+    return _Classifier(classifier), AutoTokenizer.from_pretrained(source), facts
+
+
+def export(model: LocalModel) -> None:
+    module, tokenizer, facts = _load(model)
+    draft = model.folder.with_name(f"{model.folder.name}.draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    (draft / "full").mkdir(parents=True)
+    full = draft / "full" / "model.onnx"
+    sample = tokenizer("휴학은 학기 시작 전에 신청한다.", return_tensors="pt")["input_ids"]
+    names = ["input_ids", "token_type_ids"]
+    torch.onnx.export(
+        module.eval(),
+        (sample, torch.zeros_like(sample)),
+        str(full),
+        input_names=names,
+        dynamic_axes={name: {1: "tokens"} for name in names},
+        opset_version=17,
+        dynamo=False,
+    )
+    quantize_dynamic(
+        full, draft / "model.onnx", weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
+    )
+    shutil.rmtree(full.parent)
+    tokenizer.backend_tokenizer.save(str(draft / "tokenizer.json"))
+    (draft / "facts.json").write_text(json.dumps(facts))
+    draft.rename(model.folder)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    try:
+        export(LocalModel.chosen(ModelRole(sys.argv[1]), os.environ))
+    except Exception as error:
+        sys.exit(f"    {type(error).__name__}: {error}")

@@ -1,0 +1,40 @@
+"""The keyword and vector index. Deleting a version deletes its part of both."""
+
+from django.db import models
+from pgvector.django import HalfVectorField
+
+from apps.documents.models import Chunk, Version
+from apps.tenants.models import TenantRow
+
+
+class Segment(TenantRow):
+    """One version's part of the index, and its share of BM25's statistics."""
+
+    version = models.OneToOneField(Version, models.CASCADE, related_name="+")
+    entry_count = models.PositiveIntegerField()
+    total_length = models.PositiveBigIntegerField()
+
+
+class Entry(TenantRow):
+    """One searchable chunk."""
+
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="entries")
+    chunk = models.OneToOneField(Chunk, models.CASCADE, related_name="+")
+    # No fixed size, so that an operator can move to another model.
+    vector = HalfVectorField(null=True)
+    vector_model = models.CharField(max_length=300, blank=True)
+
+
+class Posting(TenantRow):
+    """Where one term occurs in one segment, packed as `postings.OCCURRENCE`.
+
+    Row-level security leaves GIN indexes unused, so this is a plain B-tree. Packing a segment's
+    occurrences in one row makes far fewer rows to write and read than one for each chunk.
+    """
+
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="postings")
+    term = models.TextField(db_collation="C")
+    occurrences = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["organization", "term", "segment"], name="posting_by_term")]

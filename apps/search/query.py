@@ -1,0 +1,52 @@
+"""A query as search sees it: weighted terms and a vector."""
+
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from apps.language.inference.client import inference
+from apps.language.terms import ARTICLE_PREFIX, BIGRAM_PREFIX, VERB_PREFIX, own_article_term
+from apps.language.text import one_line
+from apps.tenants.refusals import Refusal
+
+LONGEST_QUERY = 2000
+# A word brings several bigrams with it, and everyday verbs are seldom the rules' own.
+_WEIGHTS = {BIGRAM_PREFIX: 0.5, VERB_PREFIX: 0.4}
+_OWN_ARTICLE_WEIGHT = 3.0
+
+
+@dataclass(frozen=True)
+class Filters:
+    collections: Sequence[uuid.UUID] | None = None
+    documents: Sequence[uuid.UUID] | None = None
+    metadata: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    weights: dict[str, float]
+    articles: list[str]
+    """The articles that it names, such as 제40조."""
+
+
+def checked_text(text: str) -> str:
+    if len(text) > LONGEST_QUERY:
+        raise Refusal(
+            "too_long", _("너무 깁니다. %(limit)s자 안으로 줄여 주세요.") % {"limit": LONGEST_QUERY}
+        )
+    if "\0" in text:
+        raise Refusal("invalid", _("쓸 수 없는 문자가 들어 있습니다."))
+    if not (text := one_line(text)):
+        raise Refusal("empty", _("궁금한 내용을 적어 주세요."))
+    return text
+
+
+def understand(text: str) -> Query:
+    text = checked_text(text)
+    weights = {term: _WEIGHTS.get(term[0], 1.0) for term in inference().terms([text])[0]}
+    articles = [term[1:] for term in weights if term.startswith(ARTICLE_PREFIX)]
+    weights |= {own_article_term(label): _OWN_ARTICLE_WEIGHT for label in articles}
+    return Query(text, weights, articles)

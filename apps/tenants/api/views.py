@@ -1,0 +1,67 @@
+"""The base of every API view."""
+
+import contextlib
+from collections.abc import Mapping
+from typing import Any, ClassVar, cast
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from rest_framework.exceptions import NotFound
+from rest_framework.pagination import CursorPagination
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from apps.tenants.actors import Actor
+from apps.tenants.roles import Scope
+from apps.tenants.scope import tenant_scope
+
+
+class _Pages(CursorPagination):
+    page_size = 100
+    page_size_query_param = "limit"
+    max_page_size = 500
+
+
+class TenantView(APIView):
+    """Runs in the scope of the key's organisation, as `self.actor`."""
+
+    scope: ClassVar[Scope]
+    writing_scope: ClassVar[Scope | None] = None
+    """What methods other than GET need, where that differs from `scope`."""
+    actor: Actor
+    http_method_names = ["get", "post", "put", "patch", "delete", "head"]
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with contextlib.ExitStack() as self._entered:
+            return super().dispatch(request, *args, **kwargs)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.actor = cast(Actor, request.auth)
+        self._entered.enter_context(tenant_scope(self.actor.organization.id))
+        reading = request.method in SAFE_METHODS
+        self.actor.require(self.scope if reading else self.writing_scope or self.scope)
+
+    def validated(
+        self, shape: type[Serializer[Any]], data: Mapping[str, Any] | None = None
+    ) -> dict[str, Any]:
+        """The request's body, or `data`, checked against a serializer."""
+        serializer = shape(data=self.request.data if data is None else data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+    def paged(
+        self, rows: QuerySet[Any], shape: type[Serializer[Any]], ordering: str = "-created_at"
+    ) -> Response:
+        pages = _Pages()
+        pages.ordering = ordering
+        try:
+            found = pages.paginate_queryset(rows, self.request)
+        except (ValidationError, ValueError):
+            raise NotFound(pages.invalid_cursor_message) from None
+        results = shape(found, many=True, context={"actor": self.actor}).data
+        return Response({"results": results, "next": pages.get_next_link()})

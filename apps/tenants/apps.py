@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+from django.db.models.signals import post_migrate
+
+
+class TenantsConfig(AppConfig):
+    name = "apps.tenants"
+
+    def ready(self) -> None:
+        from apps.tenants import isolation, scope
+
+        connection_created.connect(scope.attach)
+        post_migrate.connect(isolation.grant_app_role, sender=self)

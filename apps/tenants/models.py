@@ -1,0 +1,135 @@
+"""Organisations, their people, keys, departments and audit log."""
+
+import contextlib
+import uuid
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from apps.tenants.roles import Audience, Role
+from apps.tenants.scope import current_organization_id
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.strip().lower(), **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+
+class User(AbstractBaseUser):
+    """A person, who may belong to several organisations."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=100, blank=True)
+    is_active = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+    objects: ClassVar[UserManager] = UserManager()
+
+    def __str__(self) -> str:
+        return self.name or self.email
+
+
+class Organization(models.Model):
+    class Kind(models.TextChoices):
+        SCHOOL = "school", _("학교")
+        UNIVERSITY = "university", _("대학")
+        ACADEMY = "academy", _("학원")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.SCHOOL)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class TenantRow(models.Model):
+    """A row of one organisation. It takes the one in scope, and no other can see it."""
+
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="+", editable=False)
+
+    class Meta:
+        abstract = True
+
+    def __init__(self, *args: Any, **fields: Any) -> None:
+        if not args and "organization" not in fields and "organization_id" not in fields:
+            # System checks build models with no scope; saving such a row still fails.
+            with contextlib.suppress(LookupError):
+                fields["organization_id"] = current_organization_id()
+        super().__init__(*args, **fields)
+
+
+class TenantModel(TenantRow):
+    """A tenant row whose id may be shown to people."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class Membership(TenantModel):
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=20, choices=Role)
+    # Only staff named here may read a question that discloses harm, whatever their role.
+    is_counsellor = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["organization", "user"], name="one_membership")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class ApiKey(TenantModel):
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, db_index=True)
+    hint = models.CharField(max_length=4)
+    scopes = ArrayField(models.CharField(max_length=40))
+    audience = models.CharField(max_length=20, choices=Audience, default=Audience.STAFF)
+    revoked_at = models.DateTimeField(null=True)
+
+
+class Department(TenantModel):
+    """An entry in the directory from which every contact that we give is taken."""
+
+    name = models.CharField(_("부서 이름"), max_length=100)
+    phone = models.CharField(_("전화"), max_length=50, blank=True)
+    email = models.EmailField(_("이메일"), blank=True)
+    location = models.CharField(_("위치"), max_length=200, blank=True)
+    topics = ArrayField(models.CharField(max_length=50), default=list, blank=True)
+    is_default = models.BooleanField(_("맡은 부서가 없는 질문을 받습니다"), default=False)
+    is_counselling = models.BooleanField(_("위기 상담을 맡습니다"), default=False)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class AuditEntry(TenantModel):
+    """What was done, by id alone, so that erasing a person never rewrites it. Append-only."""
+
+    action = models.CharField(max_length=60)
+    user_id = models.UUIDField(null=True)
+    key_id = models.UUIDField(null=True)
+    subject_id = models.UUIDField(null=True)
+    details = models.JSONField(default=dict)
+
+    class Meta:
+        indexes = [models.Index(fields=["organization", "-created_at"])]

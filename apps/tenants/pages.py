@@ -1,0 +1,75 @@
+"""What every page of an organisation shares: sign-in, membership, scope and refusals."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_http_methods
+
+from apps.language.inference.client import InferenceUnavailable
+from apps.tenants.actors import Actor, member_actor
+from apps.tenants.refusals import Refusal, Unavailable
+from apps.tenants.roles import Scope
+from apps.tenants.scope import tenant_scope
+
+View = Callable[..., HttpResponseBase]
+
+
+def page(scope: Scope, methods: Sequence[str] = ("GET",)) -> Callable[[View], View]:
+    """Turn `view(request, actor, **ids)` into a view under /o/<slug>/ that runs in the tenant's scope."""
+
+    def decorate(view: View) -> View:
+        @functools.wraps(view)
+        def entered(request: HttpRequest, slug: str, **ids: Any) -> HttpResponseBase:
+            try:
+                actor = member_actor(request.user, slug)
+            except Refusal as refusal:
+                return refusal_page(request, refusal)
+            request.actor = actor  # type: ignore[attr-defined]
+            with tenant_scope(actor.organization.id):
+                try:
+                    actor.require(scope)
+                    return view(request, actor, **ids)
+                except Refusal as refusal:
+                    return refusal_page(request, refusal)
+                except InferenceUnavailable:
+                    return refusal_page(request, Unavailable())
+
+        allowed = [*methods, "HEAD"] if "GET" in methods else list(methods)
+        return login_required(require_http_methods(allowed)(entered))
+
+    return decorate
+
+
+def is_fragment_request(request: HttpRequest | None) -> bool:
+    return request is not None and "HX-Request" in request.headers
+
+
+def refusal_page(request: HttpRequest | None, refusal: Refusal) -> HttpResponse:
+    """A whole page, or the bare message for a script to show."""
+    if is_fragment_request(request):
+        return HttpResponse(refusal.message, "text/plain; charset=utf-8", refusal.status)
+    content = render_to_string("refusal.html", {"message": refusal.message}, request)
+    return HttpResponse(content, status=refusal.status)
+
+
+def form_status(form: BaseForm) -> int:
+    return 400 if form.errors else 200
+
+
+def submitted(request: HttpRequest) -> Any:
+    """The data to bind a form to, or None on a GET."""
+    return request.POST if request.method == "POST" else None
+
+
+def page_context(request: HttpRequest) -> dict[str, Any]:
+    """`actor`, `slug` and `can.<SCOPE>` for templates."""
+    actor: Actor | None = getattr(request, "actor", None)
+    if not actor:
+        return {}
+    can = {scope.name: actor.can(scope) for scope in Scope}
+    return {"actor": actor, "slug": actor.organization.slug, "can": can}

@@ -1,0 +1,33 @@
+"""Errors that no view caught: JSON under /api/, a page everywhere else."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
+
+from apps.tenants.pages import refusal_page
+from apps.tenants.refusals import Forbidden, NotFound, Refusal
+
+
+def _reply(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse(refusal.body(), status=refusal.status)
+    return refusal_page(request, refusal)
+
+
+def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return _reply(request, Refusal("invalid", _("요청을 이해할 수 없습니다.")))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _reply(request, Forbidden())
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _reply(request, NotFound())
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    refusal = Refusal("server_error", _("문제가 생겼습니다. 잠시 후 다시 시도해 주세요."), 500)
+    if request.path.startswith("/api/"):
+        return JsonResponse(refusal.body(), status=500)
+    # No request context: the database may be what failed.
+    return refusal_page(None, refusal)

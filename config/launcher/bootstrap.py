@@ -1,0 +1,112 @@
+"""Build the private runtime, then hand over to the `gyojeong` command inside it.
+
+This runs on the machine's own Python, so it uses the standard library alone. Each step leaves a
+stamp when it ends: an interrupted set-up resumes, and a finished one touches no network.
+"""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+RATTLER = "py-rattler==0.30.0"
+NETWORK_ADVICE = (
+    "Check the network connection (set HTTPS_PROXY behind a proxy) and that the disk has 6 GB "
+    "free, then run the same command again. It resumes where it stopped."
+)
+
+
+def cache_folder() -> Path:
+    """Where programs and models live. Root's is outside /root, so PostgreSQL's account reaches it."""
+    if chosen := os.environ.get("GYOJEONG_CACHE"):
+        return Path(chosen).expanduser().resolve()
+    if os.geteuid() == 0:
+        return Path("/var/cache/gyojeong")
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gyojeong"
+
+
+def _digest(*texts: str) -> str:
+    lines = [line for text in texts for line in text.splitlines() if not line.startswith("#")]
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12]
+
+
+def _step(title: str, stamp: Path, *commands: Sequence[str | Path]) -> None:
+    if stamp.exists():
+        return
+    print(f"==> {title}", file=sys.stderr, flush=True)
+    for command in commands:
+        if subprocess.run(command, stdout=sys.stderr, env=_isolated(), check=False).returncode:
+            sys.exit(f"\nSet-up stopped at: {title}.\n{NETWORK_ADVICE}")
+    stamp.touch()
+
+
+def _isolated() -> dict[str, str]:
+    foreign = {"PYTHONHOME", "PYTHONPATH", "VIRTUAL_ENV", "PIP_USER", "PIP_REQUIRE_VIRTUALENV"}
+    kept = {name: value for name, value in os.environ.items() if name not in foreign}
+    return kept | {"PYTHONNOUSERSITE": "1", "PIP_ROOT_USER_ACTION": "ignore"}
+
+
+def _installer_python(cache: Path) -> Path:
+    """A tiny virtual environment that holds py-rattler."""
+    folder = cache / "installer"
+    python = folder / "bin" / "python"
+    stamp = folder / f".{_digest(RATTLER)}"
+    if stamp.exists() and python.exists():
+        return python
+    shutil.rmtree(folder, ignore_errors=True)
+    if subprocess.run([sys.executable, "-m", "venv", folder], check=False).returncode:
+        sys.exit("This Python cannot make a virtual environment. Install python3-venv and retry.")
+    _step("Fetching the installer", stamp, [python, "-m", "pip", "install", "-q", RATTLER])
+    return python
+
+
+def build_runtime(requirements: Sequence[Path]) -> Path:
+    """Return the runtime's prefix, first installing whatever it lacks."""
+    cache = cache_folder()
+    recipe = ROOT / "environment.yml"
+    prefix = cache / f"runtime-{_digest(recipe.read_text())}"
+    previous_mask = os.umask(0o022)
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        with (cache / "setup.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (prefix / ".programs").exists():
+                script = Path(__file__).with_name("conda_install.py")
+                _step(
+                    "Installing PostgreSQL, Redis, PyTorch and OCR (about 750 MB, once)",
+                    prefix / ".programs",
+                    [_installer_python(cache), "-I", script, recipe, prefix, cache / "packages"],
+                )
+            for path in requirements:
+                _step(
+                    f"Installing the Python packages in {path.name}",
+                    prefix / f".{path.stem}-{_digest(path.read_text())}",
+                    [prefix / "bin" / "python", "-m", "pip", "install", "-r", path],
+                )
+    finally:
+        os.umask(previous_mask)
+    return prefix
+
+
+def main(arguments: list[str]) -> None:
+    requirements = [ROOT / "requirements.txt"]
+    if arguments[:1] in (["test"], ["exec"]):
+        requirements.append(ROOT / "requirements-dev.txt")
+    try:
+        prefix = build_runtime(requirements)
+    except KeyboardInterrupt:
+        sys.exit("\nSet-up was interrupted. Run the same command again to resume.")
+    except PermissionError as error:
+        sys.exit(f"Cannot write {error.filename}. Set GYOJEONG_CACHE to a folder of your own.")
+    programs = prefix / "bin"
+    environment = _isolated() | {
+        "PATH": f"{programs}{os.pathsep}{os.environ.get('PATH', '')}",
+        "PYTHONPATH": str(ROOT),
+    }
+    python = str(programs / "python")
+    os.execve(python, [python, "-m", "config.launcher.cli", *arguments], environment)

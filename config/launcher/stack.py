@@ -1,0 +1,160 @@
+"""All the processes of one instance, started in order and stopped together."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Sequence
+from types import TracebackType
+from typing import Self
+
+from apps.jobs.lanes import Lane
+from apps.language.inference.catalogue import prepare_models
+from apps.language.inference.client import Inference
+from config.launcher import postgres, redis_server, roles
+from config.launcher.bootstrap import NETWORK_ADVICE, ROOT
+from config.launcher.catalogues import compile_catalogues
+from config.launcher.errors import StartError
+from config.launcher.home import Home
+from config.launcher.processes import Process, Program, end_leftovers, stop
+
+_DATA_SERVICES = ("postgres", "redis")
+_RESTART_PAUSE_SECONDS = 1
+
+
+def say(message: str) -> None:
+    print(f"==> {message}", file=sys.stderr, flush=True)
+
+
+def check_port(host: str, port: int) -> None:
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind((host, port))
+        except OSError as error:
+            raise StartError(
+                f"Cannot listen on {host}:{port} ({error.strerror}). Stop the program that uses "
+                f"the port, or choose another: GYOJEONG_PORT={port + 1} ./run"
+            ) from None
+
+
+class Stack:
+    """The caller holds the home's lock while this starts or runs anything."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.environment = home.environment()
+        self.processes: dict[str, Process] = {}
+        self._external = {name for name in ("DATABASE_URL", "REDIS_URL") if os.environ.get(name)}
+        self._urls = roles.database_urls(home)
+        self.environment["DATABASE_URL"] = self._urls.app
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+        self.stop()
+
+    @property
+    def owner_environment(self) -> dict[str, str]:
+        """For the few commands that must see every school: migrate, backup and restore."""
+        if not self._urls.owner:
+            raise StartError("This needs the tables' owner. Set GYOJEONG_OWNER_DATABASE_URL.")
+        role = self._urls.app.split("//")[1].split("@")[0].split(":")[0]
+        return self.environment | {"DATABASE_URL": self._urls.owner, "GYOJEONG_APP_ROLE": role}
+
+    def start_data(self) -> None:
+        """PostgreSQL and Redis, unless the operator runs their own, and an up-to-date schema."""
+        end_leftovers(self.home)
+        compile_catalogues(self.home)
+        redis_url = self.environment["REDIS_URL"]
+        if "REDIS_URL" not in self._external:
+            redis = self.processes["redis"] = redis_server.start(self.home)
+            redis.wait_until(lambda: redis_server.accepts_connections(redis_url))
+        elif not redis_server.accepts_connections(redis_url):
+            raise StartError("Cannot reach Redis at REDIS_URL. Check the address and password.")
+        if "DATABASE_URL" not in self._external:
+            database = self.processes["postgres"] = postgres.start(self.home)
+            database.wait_until(lambda: postgres.accepts_connections(self.home))
+            roles.provision_local(self.home)
+        if self._urls.owner:
+            command = [sys.executable, "-m", "django", "migrate"]
+            Process(self.home, Program("migrate", command, self.owner_environment)).run_to_end()
+
+    def start_inference(self) -> None:
+        if failed := prepare_models(self.environment, say):
+            raise StartError(f"Could not prepare the model {failed}.\n{NETWORK_ADVICE}")
+        self.home.make_socket_folder("inference")
+        self._launch("inference", ["apps.language.inference.server"])
+
+    def start_workers(self) -> None:
+        for lane in Lane:
+            self._launch(
+                f"worker-{lane}",
+                [
+                    *("celery", "--app=worker.app", "--quiet", "worker", "--pool=threads"),
+                    *(f"--queues={lane}", f"--concurrency={lane.threads}"),
+                    f"--hostname={lane}-{os.getpid()}@%h",
+                    *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+                ],
+            )
+
+    def start_web(self, host: str, port: int) -> None:
+        self._launch(
+            "web",
+            [
+                *("uvicorn", "config.asgi:application", f"--host={host}", f"--port={port}"),
+                *("--lifespan=off", "--no-access-log", "--no-server-header", "--log-level=warning"),
+                *("--timeout-graceful-shutdown=2", "--ws-max-size=65536"),
+            ],
+        )
+
+    def wait_for_inference(self) -> None:
+        inference = Inference(self.environment["GYOJEONG_INFERENCE_SOCKET"])
+        self.processes["inference"].wait_until(inference.is_ready)
+
+    def wait_until_ready(self, address: str) -> None:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+        def ready() -> bool:
+            for process in self.processes.values():
+                if not process.running:
+                    raise process.failure()
+            try:
+                opener.open(f"{address}/readyz", timeout=10).close()
+            except OSError:
+                return False
+            return True
+
+        self.processes["web"].wait_until(ready)
+
+    def manage(self, arguments: Sequence[str], *, as_owner: bool = False) -> int:
+        environment = self.owner_environment if as_owner else self.environment
+        command = [sys.executable, "-m", "django", *arguments]
+        return subprocess.run(command, env=environment, check=False).returncode
+
+    def supervise(self) -> None:
+        """Restart whatever dies, until interrupted."""
+        while True:
+            time.sleep(_RESTART_PAUSE_SECONDS)
+            for name, process in self.processes.items():
+                if not process.running:
+                    say(f"{name} stopped, and is being restarted. See {process.log}")
+                    stop([process])
+                    process.start()
+
+    def stop(self) -> None:
+        stop([process for name, process in self.processes.items() if name not in _DATA_SERVICES])
+        stop([process for name, process in self.processes.items() if name in _DATA_SERVICES])
+        for name in self.processes:
+            shutil.rmtree(self.home.socket_path(name), ignore_errors=True)
+        self.processes.clear()
+
+    def _launch(self, name: str, module: list[str]) -> None:
+        environment = self.environment | {"GYOJEONG_POOL": "1"}
+        environment.pop("GYOJEONG_OWNER_DATABASE_URL", None)
+        program = Program(name, [sys.executable, "-m", *module], environment, folder=ROOT)
+        self.processes[name] = Process(self.home, program)

@@ -1,0 +1,11 @@
+#!/usr/bin/env python3
+"""Django's entry point for an environment that is already set. Most people want `./run manage`."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+if __name__ == "__main__":
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    execute_from_command_line(sys.argv)

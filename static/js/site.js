@@ -1,0 +1,35 @@
+// What every page gets: live updates, error messages, and a few keyboard and form manners.
+import { watchStreams } from "./streams.js";
+
+const problem = document.getElementById("problem");
+
+export function showProblem(message) {
+  problem.textContent = message || problem.dataset.offline;
+  problem.hidden = false;
+}
+
+watchStreams();
+document.addEventListener("htmx:afterSettle", watchStreams);
+document.addEventListener("htmx:afterSwap", () => (problem.hidden = true));
+document.addEventListener("htmx:sendError", () => showProblem());
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  showProblem(xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && xhr.responseText);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("keydown", (event) => {
+  // Enter also ends a Korean syllable. Safari reports that as key 229, after composing has ended.
+  const composing = event.isComposing || event.keyCode === 229;
+  if (event.key === "Enter" && !event.shiftKey && !composing && event.target.matches("[data-enter-submits]")) {
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  }
+});
+
+for (const link of document.querySelectorAll(".tabs a")) {
+  if (link.pathname === location.pathname) link.setAttribute("aria-current", "page");
+}
