@@ -15,11 +15,16 @@ from apps.search.retrieval import Hit, Results, is_named
 HITS_READ = 5
 _STATEMENTS_READ = 14
 # A statement's strength is the reranker's logit, plus these.
-_COVERAGE_WEIGHT = 8.0
+_COVERAGE_WEIGHT = 6.0
 _SEARCH_WEIGHT = 3.0
 _MISSING_VALUE_PENALTY = 3.0
+# A 부칙 governs a few people, so the main rule leads unless the question says when its asker entered.
+_ADDENDUM_PENALTY = 2.5
+_NAMES_A_COHORT = re.compile(r"\d\s?(?:학번|학?년도?에?\s?\S*\s?입학)|부칙|경과\s?조치|시행일")
+# A statement far ahead of every other article's is more likely the answer than its strength says.
+_LEAD_WEIGHT, _LONGEST_LEAD = 0.2, 5.0
 # Below this strength, "not found" is more often right than the quote is.
-ANSWERS_FROM = 3.0
+ANSWERS_FROM = 2.2
 # A runner-up this close is as likely to be what was meant, so it is quoted too.
 _CLOSE = 1.5
 
@@ -48,15 +53,13 @@ def choose(results: Results) -> Choice:
     question = results.query.text
     wanted = wanted_value(question)
     ranked = rank(results, wanted)
-    if (
-        not ranked
-        or ranked[0].strength + _MISSING_VALUE_PENALTY * (not ranked[0].gives_value) < ANSWERS_FROM
-    ):
-        return Choice(best=ranked[0] if ranked else None)
+    if not ranked:
+        return Choice()
     best = ranked[0]
-    close = [
-        other for other in ranked if other.strength >= max(best.strength - _CLOSE, ANSWERS_FROM)
-    ]
+    floor = ANSWERS_FROM - _LEAD_WEIGHT * _lead(ranked)
+    if best.strength + _MISSING_VALUE_PENALTY * (not best.gives_value) < floor:
+        return Choice(best=best)
+    close = [other for other in ranked if other.strength >= max(best.strength - _CLOSE, floor)]
     answering = [
         c.statement
         for c in close
@@ -83,6 +86,8 @@ def rank(results: Results, wanted: Wanted | None) -> list[Candidate]:
         coverage = _coverage(results, set(terms))
         gives = wanted is None or wanted.is_given(statement.reading())
         strength = _COVERAGE_WEIGHT * coverage + _SEARCH_WEIGHT * (hit.score - hits[0].score)
+        if _is_addendum(statement.chunk) and not _NAMES_A_COHORT.search(results.query.text):
+            strength -= _ADDENDUM_PENALTY
         drafts.append(
             Candidate(
                 statement, strength - _MISSING_VALUE_PENALTY * (not gives), 0.0, coverage, gives
@@ -99,6 +104,17 @@ def rank(results: Results, wanted: Wanted | None) -> list[Candidate]:
         )
     ]
     return sorted(ranked, key=lambda candidate: -candidate.strength)
+
+
+def _lead(ranked: list[Candidate]) -> float:
+    best = ranked[0]
+    path = best.statement.chunk.heading_path
+    rival = next((other for other in ranked if other.statement.chunk.heading_path != path), None)
+    return min(best.strength - rival.strength, _LONGEST_LEAD) if rival else _LONGEST_LEAD
+
+
+def _is_addendum(chunk: Chunk) -> bool:
+    return any(title.startswith("부칙") for title in chunk.heading_path[1:])
 
 
 def _coverage(results: Results, terms: set[str]) -> float:

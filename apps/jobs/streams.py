@@ -1,10 +1,12 @@
 """Write and read numbered events."""
 
+import asyncio
+import functools
 import logging
+import threading
 import uuid
 from typing import Any
 
-from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -45,8 +47,15 @@ def _wake(stream_id: uuid.UUID) -> None:
     name = group_name(stream_id)
     try:
         redis_client().publish(name, "")
-        async_to_sync(get_channel_layer().group_send)(
-            name, {"type": "wake", "stream": str(stream_id)}
-        )
+        sending = get_channel_layer().group_send(name, {"type": "wake", "stream": str(stream_id)})
+        asyncio.run_coroutine_threadsafe(sending, _sending_loop()).result()
     except (RedisError, OSError):
         logger.warning("Could not announce an event of stream %s", stream_id)
+
+
+@functools.cache
+def _sending_loop() -> asyncio.AbstractEventLoop:
+    """The channel layer keeps its connections by loop, so a loop for each event would reconnect."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop

@@ -84,9 +84,9 @@ def build_runtime(requirements: Sequence[Path]) -> Path:
                 )
             for path in requirements:
                 _step(
-                    f"Installing the Python packages in {path.name}",
+                    f"Installing the Python packages in {path.name} (a minute or two, once)",
                     prefix / f".{path.stem}-{_digest(path.read_text())}",
-                    [prefix / "bin" / "python", "-m", "pip", "install", "-r", path],
+                    [prefix / "bin" / "python", "-m", "pip", "install", "-q", "-r", path],
                 )
     finally:
         os.umask(previous_mask)

@@ -75,12 +75,14 @@ def _own_title(blocks: list[Block]) -> str:
 def _sections(blocks: list[Block]) -> list[_Section]:
     sections = [_Section([])]
     for block in blocks:
-        if isinstance(block, Table) or not (title := _title(block)):
-            sections[-1].blocks.append(block)  # type: ignore[arg-type]
-            continue
-        sections.append(_Section(descend(sections[-1].path, title), block.page))
-        if title.rest:
-            sections[-1].blocks.append(Paragraph(title.rest, block.page))
+        if isinstance(block, Table):
+            sections[-1].blocks.append(block)
+        elif title := _title(block):
+            sections.append(_Section(descend(sections[-1].path, title), block.page))
+            if title.rest:
+                sections[-1].blocks.append(Paragraph(title.rest, block.page))
+        else:
+            sections[-1].blocks.append(Paragraph(block.text, block.page))
     return sections
 
 

@@ -3,11 +3,14 @@
 import hashlib
 import os
 from pathlib import Path
-from typing import Any
 
 import dj_database_url
 import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
+
+from config.settings import api, people
+from config.settings.api import *  # noqa: F403
+from config.settings.people import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
 
@@ -22,7 +25,7 @@ def _list(name: str) -> list[str]:
     return [item.strip() for item in os.environ.get(name, "").split(",") if item.strip()]
 
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 HOME = Path(_required("GYOJEONG_HOME"))
 PRODUCTION = os.environ.get("GYOJEONG_ENV") == "production"
 SECRET_KEY = _required("GYOJEONG_SECRET_KEY")
@@ -31,22 +34,15 @@ DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *_list("GYOJEONG_ALLOWED_HOSTS")]
 
 INSTALLED_APPS = [
-    "apps.tenants",
-    "apps.jobs",
-    "apps.documents",
-    "apps.search",
-    "apps.answers",
-    "apps.operations",
+    *(f"apps.{found.parent.name}" for found in sorted(ROOT.glob("apps/*/urls.py"))),
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.contrib.postgres",
-    "allauth",
-    "allauth.account",
-    "rest_framework",
-    "drf_spectacular",
+    *people.PEOPLE_APPS,
+    *api.API_APPS,
 ]
 
 MIDDLEWARE = [
@@ -59,7 +55,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "allauth.account.middleware.AccountMiddleware",
+    *people.PEOPLE_MIDDLEWARE,
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -117,21 +113,8 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ROOT / "static"]
 SERVESTATIC_USE_FINDERS = True
 
-# People
+# Mail and cookies
 
-AUTH_USER_MODEL = "tenants.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
-]
-ACCOUNT_ADAPTER = "apps.tenants.accounts.AccountAdapter"
-ACCOUNT_LOGIN_METHODS = {"email"}
-ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]
-ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_EMAIL_VERIFICATION = "none"
-LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "home"
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
 EMAIL_FILE_PATH = HOME / "mail"
 
@@ -150,28 +133,6 @@ LOCALE_PATHS = [HOME / "locale"]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = "Asia/Seoul"
 USE_TZ = True
-
-# The API
-
-REST_FRAMEWORK: dict[str, Any] = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["apps.tenants.api.authentication.KeyAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["apps.tenants.api.parsing.StrictJsonParser"],
-    "DEFAULT_SCHEMA_CLASS": "apps.tenants.api.schema.Schema",
-    "EXCEPTION_HANDLER": "apps.tenants.api.errors.handle_exception",
-    "URL_FORMAT_OVERRIDE": None,
-}
-SPECTACULAR_SETTINGS = {
-    "TITLE": "Gyojeong API",
-    "VERSION": "1",
-    "SCHEMA_PATH_PREFIX": "/api/v1",
-    "SERVE_INCLUDE_SCHEMA": False,
-    "SERVE_AUTHENTICATION": [],
-    "COMPONENT_SPLIT_REQUEST": True,
-    # Enums stay inline: many resources have a `status`, and shared names would collide.
-    "POSTPROCESSING_HOOKS": [],
-}
 
 LOGGING = {
     "version": 1,

@@ -1,0 +1,25 @@
+"""Settings for the API and its schema."""
+
+from typing import Any
+
+API_APPS = ["rest_framework", "drf_spectacular"]
+
+REST_FRAMEWORK: dict[str, Any] = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["apps.tenants.api.authentication.KeyAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["apps.tenants.api.parsing.StrictJsonParser"],
+    "DEFAULT_SCHEMA_CLASS": "apps.tenants.api.schema.Schema",
+    "EXCEPTION_HANDLER": "apps.tenants.api.errors.handle_exception",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Gyojeong API",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "COMPONENT_SPLIT_REQUEST": True,
+    # Enums stay inline: many resources have a `status`, and shared names would collide.
+    "POSTPROCESSING_HOOKS": [],
+}

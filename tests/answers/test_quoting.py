@@ -1,0 +1,90 @@
+import pytest
+
+NOT_FOUND = "제공된 규정에서 해당 정보를 찾을 수 없습니다"
+
+
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    [
+        ("휴학 신청 기간은 언제인가요?", "30일 전까지"),
+        ("복학은 언제까지 신청해야 해요?", "14일 전까지"),
+        ("한 학기에 몇 학점까지 수강신청할 수 있나요?", "18학점"),
+        ("학칙 제40조", "30일 전까지"),
+        ("봉사 장학금은 얼마인가요?", "지급액: 60만 원"),
+        ("인문대학 졸업 학점은 몇 학점인가요?", "졸업 학점: 126학점"),
+        ("등록금 납부 방법", "가상계좌"),
+    ],
+)
+def test_the_first_line_answers(demo, question, fact):
+    answer = demo.ask(question, demo.student_api)
+    assert answer["status"] == "answered"
+    assert fact in answer["text"].splitlines()[0]
+
+
+def test_exceptions_follow_the_rule_and_each_quote_is_an_exact_slice(demo):
+    answer = demo.ask("휴학 신청 기간은 언제인가요?")
+    assert answer["text"].splitlines()[1].startswith("다만, 질병이나 입영")
+    assert [citation["number"] for citation in answer["citations"]][:2] == [1, 2]
+    for citation in answer["citations"]:
+        texts = {c["id"]: c["text"] for c in demo.chunks({"id": citation["document_id"]})}
+        assert texts[citation["chunk_id"]][citation["start"] : citation["end"]] == citation["quote"]
+
+
+def test_a_list_comes_with_its_lead_in(demo):
+    text = demo.ask("어떤 학생이 제적되나요?")["text"]
+    assert "제적한다" in text and "학사경고를 연속하여 3회" in text
+
+
+@pytest.mark.parametrize(
+    ("question", "department"),
+    [
+        ("2025년 등록금은 얼마인가요?", "재무팀"),
+        ("교원 연봉 인상률", "교원인사팀"),
+        ("도서관은 몇 시에 닫나요?", "학사지원팀"),
+    ],
+)
+def test_what_the_library_lacks_is_declined_with_a_contact(demo, question, department):
+    answer = demo.ask(question)
+    assert answer["status"] == "not_found" and NOT_FOUND in answer["text"]
+    assert answer["contact"]["name"] == department and department in answer["text"]
+    assert answer["related"]
+
+
+def test_no_contact_is_invented(school):
+    answer = school.ask("휴학 신청 기간은 언제인가요?")
+    assert (answer["status"], answer["contact"]) == ("not_found", None)
+    assert not any(character.isdigit() for character in answer["text"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "question"),
+    [
+        (
+            "제13조(계절학기) 계절학기의 수강료는 총장이 따로 정한다.",
+            "계절학기 수강료는 얼마인가요?",
+        ),
+        ("제40조(휴학) 휴학은 소정 기간에 신청하여야 한다.", "휴학 신청 기간은 언제인가요?"),
+        ("제9조(수수료) 증명서 발급 수수료는 별표 2와 같다.", "증명서 발급 수수료는 얼마인가요?"),
+    ],
+)
+def test_a_rule_that_only_defers_is_not_passed_off_as_the_answer(school, rule, question):
+    school.upload(rule)
+    answer = school.ask(question)
+    assert answer["status"] == "not_found" and "다른 곳에서 정하도록" in answer["text"]
+    assert answer["citations"][0]["quote"] in rule
+
+
+def test_a_loaded_attachment_answers(school):
+    school.upload(
+        "제9조(수수료) 증명서 발급 수수료는 별표 2와 같다.\n\n[별표 2] 수수료\n\n"
+        "| 증명서 | 수수료 |\n|---|---|\n| 재학증명서 | 500원 |\n| 졸업증명서 | 900원 |"
+    )
+    assert "900원" in school.ask("졸업증명서 발급 수수료는 얼마인가요?")["text"].splitlines()[0]
+
+
+def test_a_quote_outlives_its_document(school):
+    document = school.upload("제40조(휴학) 휴학은 학기 시작 30일 전까지 신청한다.")
+    answer = school.ask("휴학은 언제까지 신청하나요?")
+    school.api.delete(f"/documents/{document['id']}")
+    [citation] = school.api.get(f"/answers/{answer['id']}").json()["citations"]
+    assert citation["chunk_id"] is None and "30일" in citation["quote"]

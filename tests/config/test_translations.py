@@ -1,0 +1,16 @@
+import re
+
+from tests.support.messages import translated, used
+
+
+def test_every_message_has_an_english_translation():
+    assert used().keys() - translated().keys() == set()
+
+
+def test_no_translation_is_left_over():
+    assert translated().keys() - used().keys() == set()
+
+
+def test_translations_keep_their_placeholders():
+    for korean, english in translated().items():
+        assert set(re.findall(r"%\(\w+\)", korean)) == set(re.findall(r"%\(\w+\)", english)), korean

@@ -1,0 +1,78 @@
+"""Real services for the tests, each started the first time a test needs it.
+
+Nothing is rolled back, as workers and the web server must see what a test stores. Instead each
+test gets schools of its own.
+"""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+from config.launcher.home import Home
+from config.launcher.stack import Stack
+from tests.support.school import School
+from tests.support.waiting import free_port
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+# Playwright's event loop shares the tests' thread, which Django takes for asynchronous code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+
+def pytest_configure():
+    if not os.environ.get("GYOJEONG_TESTING"):
+        raise pytest.UsageError("Run the tests with ./run test, which gives them a throwaway home.")
+
+
+@pytest.fixture(scope="session")
+def stack():
+    # These two name the throwaway home's own services, which Stack would take for an operator's.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("DATABASE_URL")
+        patch.delenv("REDIS_URL")
+        stack = Stack(Home.from_environment())
+    with stack:
+        yield stack
+
+
+@pytest.fixture(scope="session")
+def database(stack, django_db_blocker):
+    """PostgreSQL and Redis. Tests connect as the app's role, under row-level security."""
+    stack.start_data()
+    with django_db_blocker.unblock():
+        yield
+
+
+@pytest.fixture(scope="session")
+def models(stack):
+    """The inference process."""
+    stack.start_inference()
+    stack.wait_for_inference()
+
+
+@pytest.fixture(scope="session")
+def site(stack, database, models):
+    """The address of the whole running product: workers and the web server too."""
+    port = free_port()
+    stack.start_workers()
+    stack.start_web("127.0.0.1", port)
+    address = f"http://127.0.0.1:{port}"
+    stack.wait_until_ready(address)
+    return address
+
+
+@pytest.fixture
+def school(site):
+    return School(site)
+
+
+@pytest.fixture
+def other_school(site):
+    return School(site)
+
+
+@pytest.fixture(scope="session")
+def demo(site):
+    """One school with the demo library, shared by the tests that only ask and read."""
+    return School(site).with_demo_library()

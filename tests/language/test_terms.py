@@ -1,0 +1,47 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from apps.language.asking import wanted_value
+from apps.language.inference.client import inference
+from apps.language.sentences import sentence_spans
+
+
+def terms(text):
+    return set(inference().terms([text])[0])
+
+
+def test_particles_spacing_and_normal_form_do_not_keep_terms_apart(models):
+    assert "휴학" in terms("휴학은") & terms("휴학을")
+    assert "~강신" in terms("수강 신청") & terms("수강신청")
+    assert terms(unicodedata.normalize("NFD", "장학금 신청")) == terms("장학금 신청")
+    assert terms("제 40 조") == terms("제40조")
+
+
+def test_dates_and_numbers_do_not_end_a_sentence():
+    text = "2025. 3. 1. 이후 평점 3.5 이상이어야 한다. 다만, 예외가 있다."
+    assert [span.of(text) for span in sentence_spans(text)] == [
+        "2025. 3. 1. 이후 평점 3.5 이상이어야 한다.",
+        "다만, 예외가 있다.",
+    ]
+
+
+@given(st.text('가다요.?! 1()"\nA', max_size=60))
+def test_sentences_cover_the_text_in_order(text):
+    joined = "".join(span.of(text) for span in sentence_spans(text))
+    assert "".join(joined.split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("question", "gives", "lacks"),
+    [
+        ("수수료는 얼마인가요?", "수수료는 500원이다.", "제3조에 따른 수수료를 낸다."),
+        ("며칠 걸리나요?", "7일 안에 처리한다.", "1. 신청서를 낸다."),
+        ("위원은 몇 명인가요?", "위원은 9명으로 한다.", "위원의 임기는 2년으로 한다."),
+    ],
+)
+def test_a_value_must_be_of_the_kind_asked_for(question, gives, lacks):
+    wanted = wanted_value(question)
+    assert wanted.is_given(gives) and not wanted.is_given(lacks)
