@@ -21,3 +21,10 @@ def attachment_named(sentence: str) -> str | None:
     """The 별표 that the sentence points to, as its heading begins."""
     found = _ATTACHMENT.search(sentence)
     return f"별표 {found[1] or ''}".strip() if found else None
+
+
+def says_only_attachment(sentence: str) -> bool:
+    """별표 2와 같다 states nothing itself, unlike a rule about "the form in 별표 2"."""
+    return bool(
+        re.search(rf"{_ATTACHMENT.pattern}.{{0,20}}(?:같|따른다|의한다|정한다|참조)", sentence)
+    )

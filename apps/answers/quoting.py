@@ -60,6 +60,9 @@ def choose(results: Results) -> Choice:
     if best.strength + _MISSING_VALUE_PENALTY * (not best.gives_value) < floor:
         return Choice(best=best)
     close = [other for other in ranked if other.strength >= max(best.strength - _CLOSE, floor)]
+    if _is_aside(best.statement.chunk, question):
+        main = [c for c in ranked if c.strength >= floor and c.gives_value]
+        close = [*[c for c in main if not _is_aside(c.statement.chunk, question)][:1], *close]
     answering = [
         c.statement
         for c in close
@@ -86,7 +89,7 @@ def rank(results: Results, wanted: Wanted | None) -> list[Candidate]:
         coverage = _coverage(results, set(terms))
         gives = wanted is None or wanted.is_given(statement.reading())
         strength = _COVERAGE_WEIGHT * coverage + _SEARCH_WEIGHT * (hit.score - hits[0].score)
-        if _is_addendum(statement.chunk) and not _NAMES_A_COHORT.search(results.query.text):
+        if _is_aside(statement.chunk, results.query.text):
             strength -= _ADDENDUM_PENALTY
         drafts.append(
             Candidate(
@@ -113,8 +116,9 @@ def _lead(ranked: list[Candidate]) -> float:
     return min(best.strength - rival.strength, _LONGEST_LEAD) if rival else _LONGEST_LEAD
 
 
-def _is_addendum(chunk: Chunk) -> bool:
-    return any(title.startswith("부칙") for title in chunk.heading_path[1:])
+def _is_aside(chunk: Chunk, question: str) -> bool:
+    in_addendum = any(title.startswith("부칙") for title in chunk.heading_path[1:])
+    return in_addendum and not _NAMES_A_COHORT.search(question)
 
 
 def _coverage(results: Results, terms: set[str]) -> float:
@@ -151,7 +155,8 @@ def _only_defers(statement: Statement, question: str, wanted: Wanted | None) -> 
     if wanted and wanted.is_given(statement.reading()):
         return False
     if label := deferral.attachment_named(statement.text):
-        return not _attachment(statement.chunk, label)
+        needs_it = bool(wanted) or deferral.says_only_attachment(statement.text)
+        return needs_it and not _attachment(statement.chunk, label)
     # To "who decides this?", "the president decides it" is the answer.
     return deferral.defers(statement.text) and not statement.items and not asks_who(question)
 

@@ -1,7 +1,5 @@
 """Resend the jobs whose message was lost, whose worker died, or whose time has come."""
 
-from typing import cast
-
 from django.db import connection
 
 from apps.jobs import queue
@@ -11,7 +9,7 @@ from apps.jobs.lanes import Lane
 
 def sweep(lane: Lane) -> None:
     # Behind a backlog, a queued job's message is most likely still waiting its turn.
-    backlog = cast(int, redis_client().llen(lane)) > 0
+    backlog = redis_client().llen(lane) > 0
     with connection.cursor() as cursor:
         cursor.execute("SELECT * FROM gyojeong_due_jobs(%s, %s)", [lane.value, backlog])
         due = cursor.fetchall()

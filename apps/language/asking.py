@@ -46,6 +46,7 @@ _KINDS = (
     ),
     _wanted("score", r"몇\s?점", r"\d\s?점|\d\.\d|점수?\W*\d"),
     _wanted("area", r"몇\s?평|몇\s?제곱미터", r"\d\s?(?:제곱미터|㎡|평|m)"),
+    _wanted("size", r"크기|규격|사이즈", r"\d\s?(?:센티|밀리|미터|[cm]?m|㎝|㎜|[×x])|[AB]\d"),
     _wanted("age", r"몇\s?(?:살|세)|how old", r"\d\s?(?:세|살|years)"),
     _wanted(
         "hours",

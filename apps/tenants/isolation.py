@@ -22,7 +22,9 @@ def tenant_keys(model: type[models.Model]) -> list[tuple[str, str]]:
     return [
         (field.column, field.related_model._meta.db_table)
         for field in model._meta.local_fields
-        if isinstance(field, models.ForeignKey) and is_tenant_model(field.related_model)
+        if isinstance(field, models.ForeignKey)
+        and isinstance(field.related_model, type)
+        and is_tenant_model(field.related_model)
     ]
 
 

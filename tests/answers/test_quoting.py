@@ -74,6 +74,17 @@ def test_a_rule_that_only_defers_is_not_passed_off_as_the_answer(school, rule, q
     assert answer["citations"][0]["quote"] in rule
 
 
+def test_a_rule_that_mentions_an_attachment_still_answers_what_it_states(school):
+    school.upload("제5조(주차증) 별표 1에 따른 주차증은 차량 앞 유리에 부착하여야 한다.")
+    assert "앞 유리" in school.ask("주차증은 어디에 부착하나요?")["text"].splitlines()[0]
+    assert school.ask("주차증 크기")["status"] == "not_found"
+
+
+def test_the_main_rule_leads_unless_the_asker_names_their_year(demo):
+    assert "136학점" in demo.ask("공과대학 졸업 학점은?")["text"].splitlines()[0]
+    assert "140학점" in demo.ask("2022학년도에 입학한 공과대학 학생의 졸업 학점은?")["text"]
+
+
 def test_a_loaded_attachment_answers(school):
     school.upload(
         "제9조(수수료) 증명서 발급 수수료는 별표 2와 같다.\n\n[별표 2] 수수료\n\n"
