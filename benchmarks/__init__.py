@@ -1,0 +1,1 @@
+"""Measurements of quality, speed and memory. Run one with `./run exec python -m benchmarks.NAME`."""
