@@ -1,6 +1,9 @@
 """What an actor may read. Every page, route and search starts from these."""
 
-from django.db.models import Q, QuerySet
+import datetime
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from apps.documents.models import Chunk, Collection, CollectionReader, Document, Version
 from apps.tenants.actors import Actor
@@ -31,7 +34,16 @@ def readable_chunks(actor: Actor) -> QuerySet[Chunk]:
     return Chunk.objects.filter(version__document__collection__in=readable_collections(actor))
 
 
-def versions_in_force(actor: Actor) -> QuerySet[Version]:
-    return Version.objects.filter(
-        document__collection__in=readable_collections(actor), status__in=SEARCHABLE
+def versions_in_force(actor: Actor, on: datetime.date | None = None) -> QuerySet[Version]:
+    """One version of each document. The date alone decides, so no job has to switch them over."""
+    today = timezone.localdate()
+    day = on or today
+    begun = Version.objects.filter(
+        status__in=SEARCHABLE, starts_on__lte=day if actor.is_staff else min(day, today)
     )
+    later = begun.filter(
+        Q(starts_on__gt=OuterRef("starts_on"))
+        | Q(starts_on=OuterRef("starts_on"), number__gt=OuterRef("number")),
+        document=OuterRef("document"),
+    )
+    return begun.filter(~Exists(later), document__collection__in=readable_collections(actor))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any, NamedTuple
 
 
 class Category(StrEnum):
@@ -11,6 +12,14 @@ class Category(StrEnum):
     PARAGRAPH = "paragraph"
     LIST = "list"
     TABLE = "table"
+    FIGURE = "figure"
+    CHART = "chart"
+    EQUATION = "equation"
+    CAPTION = "caption"
+    FOOTNOTE = "footnote"
+    HEADER = "header"
+    FOOTER = "footer"
+    REFERENCE = "reference"
 
 
 class Standing(StrEnum):
@@ -20,21 +29,39 @@ class Standing(StrEnum):
     SPENT = "spent"
     """A deleted article or a 부칙 that has done its work. It ranks lower."""
     UNSEARCHED = "unsearched"
-    """Shown with the document but never a hit, such as a heading."""
+    """Shown with the document but never a hit, such as a heading or a contents page."""
+
+
+class EntityAuthor(StrEnum):
+    PARSER = "parser"
+    """Put together from the caption, headers and rows."""
+    IMPORT = "import"
+    MODEL = "model"
+    REVIEWER = "reviewer"
 
 
 class Unreadable(Exception):
     """An expected way for a file to fail. `problems.py` has the wording for each code."""
 
-    def __init__(self, code: str) -> None:
-        super().__init__(code)
+    def __init__(self, code: str, cause: str = "", where: str = "") -> None:
+        super().__init__(code, cause, where)
         self.code = code
+        self.cause = cause
+        """Picks a more exact message than the code's own."""
+        self.where = where
+        """The record and field, or the file inside an archive."""
 
 
 @dataclass(frozen=True)
 class Paragraph:
     text: str
+    """A line break that the writer typed, as in verse, is kept as a newline."""
     page: int | None = None
+    category: Category = Category.PARAGRAPH
+    underlines: tuple[tuple[int, int], ...] = ()
+    """Start and end offsets into `text`."""
+    box: int | None = None
+    """The paragraphs of one frame or text box, such as a 〈보기〉, share a number."""
 
 
 @dataclass(frozen=True)
@@ -44,21 +71,47 @@ class Heading:
     page: int | None = None
 
 
+class Merge(NamedTuple):
+    """A cell that covers several, by its top left corner."""
+
+    row: int
+    column: int
+    rows: int
+    columns: int
+
+
 @dataclass(frozen=True)
 class Table:
     rows: list[list[str]]
-    """The first row is the header."""
+    """The whole grid, header included. A merged cell's text is in its top left corner only."""
     caption: str = ""
     page: int | None = None
+    merges: tuple[Merge, ...] = ()
+    header_rows: int | None = None
+    """How many rows the file itself marks as the header."""
+    box: int | None = None
 
 
-Block = Paragraph | Heading | Table
+@dataclass(frozen=True)
+class Figure:
+    image: bytes = b""
+    """PNG or JPEG. Empty where the picture is in a form that cannot be shown."""
+    caption: str = ""
+    page: int | None = None
+    text: str = ""
+    """Its alternative text, or a chart's values."""
+    category: Category = Category.FIGURE
+    box: int | None = None
+
+
+Block = Paragraph | Heading | Table | Figure
 
 
 @dataclass(frozen=True)
 class ReadingWarning:
     code: str
     pages: list[int] = field(default_factory=list)
+    where: str = ""
 
 
 @dataclass(frozen=True)
@@ -79,7 +132,16 @@ class Piece:
     page: int | None = None
     caption: str = ""
     table: list[list[str]] | None = None
+    """The column names, then one row for each line of `text`, with merged cells filled in."""
+    layout: dict[str, Any] | None = None
+    """How to draw the table: `head` holds the header's rows, and `merges` count from its top."""
     standing: Standing = Standing.IN_FORCE
+    entity: dict[str, Any] | None = None
+    entity_author: str = ""
+    contextualize_text: str = ""
+    translation_text: str = ""
+    human_feedback: str = ""
+    image: bytes = b""
 
 
 @dataclass(frozen=True)

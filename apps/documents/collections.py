@@ -22,10 +22,16 @@ def default_collection() -> Collection:
 
 @transaction.atomic
 def create_collection(
-    actor: Actor, name: str, audience: str = Audience.STAFF, readers: Sequence[Membership] = ()
+    actor: Actor,
+    name: str,
+    audience: str = Audience.STAFF,
+    readers: Sequence[Membership] = (),
+    allows_writing_model: bool = True,
 ) -> Collection:
     actor.require(Scope.WRITE_DOCUMENTS)
-    return _save(actor, Collection(), name, audience, readers)
+    return _save(
+        actor, Collection(allows_writing_model=allows_writing_model), name, audience, readers
+    )
 
 
 @transaction.atomic
@@ -35,9 +41,12 @@ def change_collection(
     name: str,
     audience: str,
     readers: Sequence[Membership] = (),
+    allows_writing_model: bool | None = None,
 ) -> Collection:
     actor.require(Scope.WRITE_DOCUMENTS)
     collection = one(listed_collections(actor).select_for_update(), id=collection_id)
+    if allows_writing_model is not None:
+        collection.allows_writing_model = allows_writing_model
     # Once opened wider it stops taking uploads that name no collection: those stay staff-only.
     collection.is_default &= audience == Audience.STAFF
     return _save(actor, collection, name, audience, readers)
@@ -53,7 +62,13 @@ def _save(
         CollectionReader.objects.bulk_create(
             CollectionReader(collection=collection, member=member) for member in set(readers)
         )
-    audit.record(actor, "collection.saved", collection.id, audience=audience)
+    audit.record(
+        actor,
+        "collection.saved",
+        collection.id,
+        audience=audience,
+        allows_writing_model=collection.allows_writing_model,
+    )
     return collection
 
 

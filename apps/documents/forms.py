@@ -22,6 +22,12 @@ class CollectionForm(forms.Form):
         widget=forms.CheckboxSelectMultiple(attrs={"class": "scrolling"}),
         required=False,
     )
+    allows_writing_model = forms.BooleanField(
+        label=_("글쓰기 모델에 보내도 됩니다"),
+        help_text=_("끄면 이 자료함의 내용은 외부 모델로 나가지 않고, 답변은 원문만 인용합니다."),
+        initial=True,
+        required=False,
+    )
 
 
 class PlacementForm(forms.Form):

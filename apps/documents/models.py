@@ -1,10 +1,15 @@
 """Collections hold documents; a document has immutable versions; a version has chunks."""
 
+import datetime
+import uuid
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from apps.documents import problems
+from apps.documents.authority import Authority, suggested_authority
 from apps.documents.blocks import Standing
 from apps.jobs.models import Stream
 from apps.tenants.models import Membership, TenantModel, TenantRow
@@ -16,6 +21,8 @@ class Collection(TenantModel):
     audience = models.CharField(max_length=20, choices=Audience, default=Audience.STAFF)
     # Where an upload goes when it names no collection. It stays staff-only.
     is_default = models.BooleanField(default=False)
+    # Off keeps its text away from the writing model's provider. It can still be quoted.
+    allows_writing_model = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["created_at"]
@@ -38,19 +45,62 @@ class CollectionReader(TenantRow):
     member = models.ForeignKey(Membership, models.CASCADE, related_name="+")
 
 
+class SourceType(models.TextChoices):
+    PRIMARY = "PRIMARY", _("1차 자료")
+    SECONDARY = "SECONDARY", _("2차 자료")
+    TERTIARY = "TERTIARY", _("3차 자료")
+
+
 class Document(TenantModel):
     collection = models.ForeignKey(Collection, models.RESTRICT, related_name="documents")
     title = models.CharField(max_length=255)
     metadata = models.JSONField(default=dict)
     stream = models.OneToOneField(Stream, models.CASCADE, related_name="+")
     updated_at = models.DateTimeField(auto_now=True)
+    external_id = models.CharField(max_length=200, blank=True)
+    author = models.CharField(max_length=300, blank=True)
+    year = models.PositiveSmallIntegerField(null=True)
+    doi = models.CharField(max_length=200, blank=True)
+    source_type = models.CharField(max_length=20, choices=SourceType, blank=True)
+    authority = models.CharField(max_length=20, choices=Authority, default=Authority.OTHER)
+    issued_on = models.DateField(null=True)
+    academic_year = models.PositiveSmallIntegerField(null=True)
+    # The last day on which a notice applies.
+    ends_on = models.DateField(null=True)
+    # What staff have set, which no later edition's suggestion may overwrite.
+    edited_fields = ArrayField(models.CharField(max_length=20), default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["organization", "external_id"],
+                condition=~models.Q(external_id=""),
+                name="one_external_id",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.title
 
     @property
     def latest(self) -> "Version":
+        """The last upload, whatever became of it."""
         return max(self.versions.all(), key=lambda version: version.number)
+
+    @property
+    def in_force(self) -> "Version | None":
+        """The version that search uses today; `access.versions_in_force` says the same in SQL."""
+        today = timezone.localdate()
+        begun = [v for v in self.versions.all() if v.is_searchable and v.starts_on <= today]
+        return max(begun, key=lambda version: (version.starts_on, version.number), default=None)
+
+    @property
+    def shown(self) -> "Version":
+        return self.in_force or self.latest
+
+    @property
+    def has_expired(self) -> bool:
+        return bool(self.ends_on and self.ends_on < timezone.localdate())
 
 
 def _stored_name(version: "Version", filename: str) -> str:
@@ -74,12 +124,23 @@ class Version(TenantModel):
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
     progress = models.PositiveSmallIntegerField(default=0)
     error_code = models.CharField(max_length=40, blank=True)
+    error_cause = models.CharField(max_length=40, blank=True)
+    error_where = models.CharField(max_length=300, blank=True)
     warnings = models.JSONField(default=list)
+    effective_on = models.DateField(null=True)
+    # `effective_on`, or without one the day of the upload. A first edition has always applied.
+    starts_on = models.DateField(default=datetime.date.min)
+    # The kinds of personal data found in it: see `personal.py`.
+    personal_data = ArrayField(models.CharField(max_length=40), default=list)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["document", "number"], name="one_version_number")
         ]
+
+    @property
+    def is_searchable(self) -> bool:
+        return self.status in (self.Status.SEARCHABLE, self.Status.READY)
 
     @property
     def is_settled(self) -> bool:
@@ -104,9 +165,17 @@ class Chunk(TenantModel):
     caption = models.TextField(blank=True)
     # For a table: its header row, then one row for each line of `text`.
     table = models.JSONField(null=True)
+    layout = models.JSONField(null=True)
     standing = models.CharField(max_length=20, default=Standing.IN_FORCE.value)
     entity = models.JSONField(null=True)
+    entity_author = models.CharField(max_length=20, blank=True)
+    entity_verified = models.BooleanField(default=False)
+    contextualize_text = models.TextField(blank=True)
+    translation_text = models.TextField(blank=True)
     human_feedback = models.TextField(blank=True)
+    # Shared with its unchanged predecessors and successors in the document's other versions.
+    lineage = models.UUIDField(default=uuid.uuid4, db_index=True)
+    has_picture = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -119,3 +188,23 @@ class Chunk(TenantModel):
         first, *rest = self.heading_path
         appendix = [title for title in rest[:-1] if title.startswith(("부칙", "별표"))]
         return " ".join([first, *appendix, *rest[-1:]])
+
+    @property
+    def authority(self) -> str:
+        """Its document's, except in a rule book or an archive, where each part has its own."""
+        document = self.version.document
+        own = suggested_authority(self.heading_path[0])
+        if "authority" in document.edited_fields or own == Authority.OTHER:
+            return document.authority
+        return own
+
+
+class Picture(TenantRow):
+    """A figure's image, apart from its chunk so that search never loads it."""
+
+    chunk = models.OneToOneField(Chunk, models.CASCADE, related_name="picture")
+    image = models.BinaryField()
+
+    @property
+    def media_type(self) -> str:
+        return "image/png" if bytes(self.image[:4]) == b"\x89PNG" else "image/jpeg"

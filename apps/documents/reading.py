@@ -1,6 +1,5 @@
 """The job that turns an uploaded file into chunks, and the progress that later jobs report."""
 
-import dataclasses
 import shutil
 import tempfile
 from pathlib import Path
@@ -29,7 +28,7 @@ def read_version(run: Run) -> None:
         return
     with run.finishing():
         _store(version, reading)
-        warnings = [dataclasses.asdict(warning) for warning in reading.warnings]
+        warnings = [{"code": warning.code, "pages": warning.pages} for warning in reading.warnings]
         report(version, Version.Status.PROCESSING, 25, warnings=warnings)
         enqueue("search.index", version.id, Lane.READING, stream_id=run.job.stream_id)
 
@@ -57,7 +56,11 @@ def _read(version: Version) -> Reading:
 
 def _store(version: Version, reading: Reading) -> None:
     chunks = (
-        Chunk(version=version, position=position, **vars(piece))
+        Chunk(
+            version=version,
+            position=position,
+            **{k: v for k, v in vars(piece).items() if k != "image"},
+        )
         for position, piece in enumerate(reading.pieces)
     )
     Chunk.objects.bulk_create(chunks, batch_size=500)

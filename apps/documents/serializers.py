@@ -97,7 +97,7 @@ class ChunkSerializer(serializers.ModelSerializer[Chunk]):
 class CollectionSerializer(serializers.ModelSerializer[Collection]):
     class Meta:
         model = Collection
-        fields = ["id", "name", "audience", "created_at"]
+        fields = ["id", "name", "audience", "allows_writing_model", "created_at"]
 
 
 class CollectionChangeSerializer(serializers.Serializer[Any]):
@@ -106,3 +106,4 @@ class CollectionChangeSerializer(serializers.Serializer[Any]):
     audience = serializers.ChoiceField(
         [Audience.PUBLIC, Audience.STUDENTS, Audience.STAFF], default=Audience.STAFF
     )
+    allows_writing_model = serializers.BooleanField(required=False)

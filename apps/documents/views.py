@@ -141,7 +141,12 @@ def collection(
     if collection_id:
         edited = one(listed_collections(actor), id=collection_id)
         readers = list(edited.readers.values_list("member", flat=True))
-        initial = {"name": edited.name, "audience": edited.audience, "readers": readers}
+        initial = {
+            "name": edited.name,
+            "audience": edited.audience,
+            "readers": readers,
+            "allows_writing_model": edited.allows_writing_model,
+        }
     form = CollectionForm(submitted(request), initial=initial)
     if not form.is_valid():
         context = {"form": form, "edited": edited}

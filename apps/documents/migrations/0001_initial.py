@@ -1,3 +1,4 @@
+import datetime
 import uuid
 
 import django.contrib.postgres.fields
@@ -17,6 +18,52 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Chunk",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("position", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                ("category", models.CharField(max_length=20)),
+                (
+                    "heading_path",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), size=None
+                    ),
+                ),
+                ("page", models.PositiveIntegerField(null=True)),
+                ("caption", models.TextField(blank=True)),
+                ("table", models.JSONField(null=True)),
+                ("layout", models.JSONField(null=True)),
+                ("standing", models.CharField(default="in_force", max_length=20)),
+                ("entity", models.JSONField(null=True)),
+                ("entity_author", models.CharField(blank=True, max_length=20)),
+                ("entity_verified", models.BooleanField(default=False)),
+                ("contextualize_text", models.TextField(blank=True)),
+                ("translation_text", models.TextField(blank=True)),
+                ("human_feedback", models.TextField(blank=True)),
+                ("lineage", models.UUIDField(db_index=True, default=uuid.uuid4)),
+                ("has_picture", models.BooleanField(default=False)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.organization",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Collection",
             fields=[
@@ -45,6 +92,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_default", models.BooleanField(default=False)),
+                ("allows_writing_model", models.BooleanField(default=True)),
                 (
                     "organization",
                     models.ForeignKey(
@@ -114,6 +162,45 @@ class Migration(migrations.Migration):
                 ("title", models.CharField(max_length=255)),
                 ("metadata", models.JSONField(default=dict)),
                 ("updated_at", models.DateTimeField(auto_now=True)),
+                ("external_id", models.CharField(blank=True, max_length=200)),
+                ("author", models.CharField(blank=True, max_length=300)),
+                ("year", models.PositiveSmallIntegerField(null=True)),
+                ("doi", models.CharField(blank=True, max_length=200)),
+                (
+                    "source_type",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("PRIMARY", "1차 자료"),
+                            ("SECONDARY", "2차 자료"),
+                            ("TERTIARY", "3차 자료"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "authority",
+                    models.CharField(
+                        choices=[
+                            ("law", "법령"),
+                            ("statutes", "학칙"),
+                            ("bylaw", "규정·세칙"),
+                            ("notice", "공지·안내"),
+                            ("other", "그 밖의 자료"),
+                        ],
+                        default="other",
+                        max_length=20,
+                    ),
+                ),
+                ("issued_on", models.DateField(null=True)),
+                ("academic_year", models.PositiveSmallIntegerField(null=True)),
+                ("ends_on", models.DateField(null=True)),
+                (
+                    "edited_fields",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=20), default=list, size=None
+                    ),
+                ),
                 (
                     "collection",
                     models.ForeignKey(
@@ -137,6 +224,35 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="jobs.stream",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Picture",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("image", models.BinaryField()),
+                (
+                    "chunk",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="picture",
+                        to="documents.chunk",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.organization",
                     ),
                 ),
             ],
@@ -178,7 +294,17 @@ class Migration(migrations.Migration):
                 ),
                 ("progress", models.PositiveSmallIntegerField(default=0)),
                 ("error_code", models.CharField(blank=True, max_length=40)),
+                ("error_cause", models.CharField(blank=True, max_length=40)),
+                ("error_where", models.CharField(blank=True, max_length=300)),
                 ("warnings", models.JSONField(default=list)),
+                ("effective_on", models.DateField(null=True)),
+                ("starts_on", models.DateField(default=datetime.date(1, 1, 1))),
+                (
+                    "personal_data",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=40), default=list, size=None
+                    ),
+                ),
                 (
                     "document",
                     models.ForeignKey(
@@ -198,53 +324,15 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Chunk",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
-                ),
-                ("position", models.PositiveIntegerField()),
-                ("text", models.TextField()),
-                ("category", models.CharField(max_length=20)),
-                (
-                    "heading_path",
-                    django.contrib.postgres.fields.ArrayField(
-                        base_field=models.TextField(), size=None
-                    ),
-                ),
-                ("page", models.PositiveIntegerField(null=True)),
-                ("caption", models.TextField(blank=True)),
-                ("table", models.JSONField(null=True)),
-                ("standing", models.CharField(default="in_force", max_length=20)),
-                ("entity", models.JSONField(null=True)),
-                ("human_feedback", models.TextField(blank=True)),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.organization",
-                    ),
-                ),
-                (
-                    "version",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="chunks",
-                        to="documents.version",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="chunk",
+            name="version",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="chunks",
+                to="documents.version",
+            ),
         ),
         migrations.AddConstraint(
             model_name="collection",
@@ -252,6 +340,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_default", True)),
                 fields=("organization",),
                 name="one_default_collection",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="document",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("external_id", ""), _negated=True),
+                fields=("organization", "external_id"),
+                name="one_external_id",
             ),
         ),
         migrations.AddConstraint(

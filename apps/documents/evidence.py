@@ -1,0 +1,38 @@
+"""What of a chunk may be relied on, in the order of trust."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from apps.documents.blocks import EntityAuthor
+from apps.documents.entities import Entity
+from apps.documents.models import Chunk
+
+
+class Layer(StrEnum):
+    HUMAN_FEEDBACK = "human_feedback"
+    ENTITY = "entity"
+    TEXT = "text"
+
+
+@dataclass(frozen=True)
+class LayerText:
+    layer: Layer
+    text: str
+    """A citation's offsets point into this."""
+
+
+def evidence_layers(chunk: Chunk) -> list[LayerText]:
+    """The layers that hold something, most trusted first."""
+    texts = {
+        Layer.HUMAN_FEEDBACK: chunk.human_feedback,
+        Layer.ENTITY: Entity.of(chunk.entity).rendering if entity_is_evidence(chunk) else "",
+        Layer.TEXT: chunk.text,
+    }
+    return [LayerText(layer, text) for layer, text in texts.items() if text]
+
+
+def entity_is_evidence(chunk: Chunk) -> bool:
+    """A parser's entity only repeats the text. Any other must be verified or approved first."""
+    return chunk.entity_author == EntityAuthor.REVIEWER or (
+        chunk.entity_author != EntityAuthor.PARSER and chunk.entity_verified
+    )
