@@ -7,7 +7,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from apps.language.text import one_line
-from apps.tenants import audit
+from apps.tenants import audit, quotas
 from apps.tenants.actors import Actor
 from apps.tenants.models import Membership, Organization, User
 from apps.tenants.refusals import Refusal
@@ -44,6 +44,7 @@ def find_or_create_user(email: str, name: str = "") -> tuple[User, str | None]:
 @transaction.atomic
 def add_member(actor: Actor, user: User, role: Role) -> Membership:
     actor.require(Scope.MANAGE)
+    quotas.check_members()
     membership, created = Membership.objects.get_or_create(user=user, defaults={"role": role})
     if not created:
         raise Refusal("already_member", _("이미 이 기관의 구성원입니다."), 409)

@@ -52,9 +52,10 @@ def is_fragment_request(request: HttpRequest | None) -> bool:
 def refusal_page(request: HttpRequest | None, refusal: Refusal) -> HttpResponse:
     """A whole page, or the bare message for a script to show."""
     if is_fragment_request(request):
-        return HttpResponse(refusal.message, "text/plain; charset=utf-8", refusal.status)
+        plain = "text/plain; charset=utf-8"
+        return HttpResponse(refusal.message, plain, refusal.status, headers=refusal.headers)
     content = render_to_string("refusal.html", {"message": refusal.message}, request)
-    return HttpResponse(content, status=refusal.status)
+    return HttpResponse(content, status=refusal.status, headers=refusal.headers)
 
 
 def form_status(form: BaseForm) -> int:

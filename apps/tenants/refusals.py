@@ -12,6 +12,7 @@ class Refusal(Exception):
     def __init__(self, code: str, message: str, status: int = 400) -> None:
         super().__init__(code)
         self.code, self.message, self.status = code, message, status
+        self.headers: dict[str, str] = {}
 
     def body(self) -> dict[str, Any]:
         return {"error": {"code": self.code, "message": self.message}}
@@ -40,6 +41,18 @@ class Unavailable(Refusal):
         super().__init__(
             "unavailable", _("지금은 처리할 수 없습니다. 잠시 후 다시 시도해 주세요."), 503
         )
+
+
+class OverQuota(Refusal):
+    def __init__(self, message: str) -> None:
+        super().__init__("quota_exceeded", message, 402)
+
+
+class RateLimited(Refusal):
+    def __init__(self, seconds: int) -> None:
+        message = _("요청이 너무 잦습니다. %(seconds)s초 뒤에 다시 시도해 주세요.")
+        super().__init__("rate_limited", message % {"seconds": seconds}, 429)
+        self.headers["Retry-After"] = str(seconds)
 
 
 def one(rows: QuerySet[Row], **lookup: Any) -> Row:

@@ -3,10 +3,13 @@
 import functools
 import json
 import secrets
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
+from django.db import connection
 from django.db.models import Q
 from django.db.models.functions import Now
 from django.test import Client
@@ -16,9 +19,10 @@ from websockets.sync.client import connect
 from apps.documents.collections import create_collection
 from apps.jobs.models import Job
 from apps.operations import demo_school
+from apps.tenants import knowledge
 from apps.tenants.actors import Actor
 from apps.tenants.keys import create_key
-from apps.tenants.models import User
+from apps.tenants.models import Organization, Plan, User
 from apps.tenants.organizations import add_member, create_organization
 from apps.tenants.roles import EVERY_SCOPE, Audience, Role
 from apps.tenants.scope import tenant_scope
@@ -86,6 +90,18 @@ class School:
 
     def scope(self):
         return tenant_scope(self.organization.id)
+
+    def change(self, **fields):
+        """Set fields of the organisation, such as `uses_writing_model` or `review_policy`."""
+        Organization.objects.filter(id=self.organization.id).update(**fields)
+        self.organization.refresh_from_db()
+        with self.scope():
+            knowledge.bump()
+        return self
+
+    def limit(self, **limits):
+        """Put the school on a plan of its own."""
+        return self.change(plan=Plan.objects.create(name=secrets.token_hex(8), **limits))
 
     def url(self, name, *ids):
         return reverse(name, args=[self.slug, *ids])
@@ -173,3 +189,20 @@ class School:
             demo_school.furnish(self.operator)
         self.settle()
         return self
+
+
+def at_once(count, work):
+    """Run `work(number)` in that many threads. Each result is what it returned or raised."""
+    start = threading.Barrier(count)
+
+    def run(number):
+        try:
+            start.wait()
+            return work(number)
+        except Exception as error:
+            return error
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(count) as threads:
+        return list(threads.map(run, range(count)))

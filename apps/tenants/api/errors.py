@@ -15,7 +15,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, InferenceUnavailable):
         error = Unavailable()
     if isinstance(error, Refusal):
-        return Response(error.body(), error.status)
+        return Response(error.body(), error.status, headers=error.headers)
     response = exception_handler(error, context)
     if response is not None and isinstance(error, APIException):
         code = "invalid" if isinstance(error, ValidationError) else error.default_code

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.postgres.fields import ArrayField
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -29,6 +30,8 @@ class User(AbstractBaseUser):
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=100, blank=True)
     is_active = models.BooleanField(default=True)
+    # The operator of the whole service, who signs in to Django's admin. No school's role gives this.
+    is_operator = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
@@ -36,6 +39,47 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name or self.email
+
+    @property
+    def is_staff(self) -> bool:
+        return self.is_operator
+
+    def has_perm(self, permission: str, subject: object = None) -> bool:
+        return self.is_active and self.is_operator
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_active and self.is_operator
+
+
+class Plan(models.Model):
+    """Limits that the operator sets. An empty limit is no limit."""
+
+    name = models.CharField(_("이름"), max_length=100, unique=True)
+    storage_megabytes = models.PositiveIntegerField(_("저장 공간(MB)"), null=True, blank=True)
+    members = models.PositiveIntegerField(_("구성원"), null=True, blank=True)
+    questions = models.PositiveIntegerField(_("한 달의 질문"), null=True, blank=True)
+    tokens = models.PositiveBigIntegerField(_("한 달의 토큰"), null=True, blank=True)
+    requests_per_minute = models.PositiveIntegerField(
+        _("키 하나의 분당 요청"), null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+    is_default = models.BooleanField(_("새로 가입한 기관에 적용합니다"), default=False)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("요금제")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["is_default"], condition=models.Q(is_default=True), name="one_default_plan"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ReviewPolicy(models.TextChoices):
+    AFTERWARDS = "afterwards", _("먼저 전달하고 나중에 검토합니다")
+    HOLD_FLAGGED = "hold_flagged", _("의심스러운 것만 검토한 뒤에 전달합니다")
+    HOLD_ALL = "hold_all", _("모두 검토한 뒤에 전달합니다")
 
 
 class Organization(models.Model):
@@ -46,12 +90,29 @@ class Organization(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     slug = models.SlugField(unique=True)
-    name = models.CharField(max_length=200)
-    kind = models.CharField(max_length=20, choices=Kind, default=Kind.SCHOOL)
+    name = models.CharField(_("기관 이름"), max_length=200)
+    kind = models.CharField(_("기관 종류"), max_length=20, choices=Kind, default=Kind.SCHOOL)
+    plan = models.ForeignKey(
+        Plan, models.PROTECT, null=True, blank=True, related_name="organizations"
+    )
+    # Sending students' text to a provider is the school's own choice, on top of the operator's.
+    uses_writing_model = models.BooleanField(_("글쓰기 모델을 씁니다"), default=False)
+    review_policy = models.CharField(
+        _("검토 방식"), max_length=20, choices=ReviewPolicy, default=ReviewPolicy.AFTERWARDS
+    )
+    shows_first_steps = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("기관")
 
     def __str__(self) -> str:
         return self.name
+
+    def holds(self, flagged: bool) -> bool:
+        """Whether a result must wait for a reviewer."""
+        policy = self.review_policy
+        return policy == ReviewPolicy.HOLD_ALL or (flagged and policy == ReviewPolicy.HOLD_FLAGGED)
 
 
 class TenantRow(models.Model):
@@ -85,6 +146,8 @@ class Membership(TenantModel):
     role = models.CharField(max_length=20, choices=Role)
     # Only staff named here may read a question that discloses harm, whatever their role.
     is_counsellor = models.BooleanField(default=False)
+    # Set where the school knows the member to be under 14. The member cannot undo it.
+    needs_guardian = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -101,7 +164,11 @@ class ApiKey(TenantModel):
     hint = models.CharField(max_length=4)
     scopes = ArrayField(models.CharField(max_length=40))
     audience = models.CharField(max_length=20, choices=Audience, default=Audience.STAFF)
+    expires_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
+    # The plan's limit applies too, whichever is lower.
+    requests_per_minute = models.PositiveIntegerField(null=True)
 
 
 class Department(TenantModel):

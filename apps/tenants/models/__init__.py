@@ -1,0 +1,35 @@
+from apps.tenants.models.accounting import Charge, IdempotentRequest, KnowledgeChange, Purpose
+from apps.tenants.models.core import (
+    ApiKey,
+    AuditEntry,
+    Department,
+    Membership,
+    Organization,
+    Plan,
+    ReviewPolicy,
+    TenantModel,
+    TenantRow,
+    User,
+)
+from apps.tenants.models.joining import Consent, Invitation, JoinCode, PrivacyNotice
+
+__all__ = [
+    "ApiKey",
+    "AuditEntry",
+    "Charge",
+    "Consent",
+    "Department",
+    "IdempotentRequest",
+    "Invitation",
+    "JoinCode",
+    "KnowledgeChange",
+    "Membership",
+    "Organization",
+    "Plan",
+    "PrivacyNotice",
+    "Purpose",
+    "ReviewPolicy",
+    "TenantModel",
+    "TenantRow",
+    "User",
+]
