@@ -6,7 +6,7 @@ import redis
 from celery import Celery
 from django.conf import settings
 
-RUN_TASK = "gyojeong.run_job"
+WORK_TASK = "gyojeong.work"
 
 celery = Celery("gyojeong")
 celery.conf.update(

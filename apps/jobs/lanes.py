@@ -13,4 +13,9 @@ class Lane(StrEnum):
 
     @property
     def threads(self) -> int:
-        return {Lane.INTERACTIVE: 12, Lane.READING: 2, Lane.BACKGROUND: 8}[self]
+        return {Lane.INTERACTIVE: 12, Lane.READING: 3, Lane.BACKGROUND: 8}[self]
+
+    @property
+    def threads_for_one_school(self) -> int:
+        """One thread stays free, so another school's job starts at once however long these take."""
+        return self.threads - 1

@@ -51,6 +51,7 @@ class Job(TenantModel):
     due_at = models.DateTimeField(default=timezone.now)
     error = models.CharField(max_length=200, blank=True)
     finished_at = models.DateTimeField(null=True)
+    request_id = models.CharField(max_length=64, blank=True)
 
     class Meta:
         indexes = [

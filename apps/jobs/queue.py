@@ -10,7 +10,8 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from apps.jobs.broker import RUN_TASK, celery
+from apps.jobs import tracing
+from apps.jobs.broker import WORK_TASK, celery
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Job
 
@@ -28,7 +29,7 @@ def enqueue(
     payload: dict[str, Any] | None = None,
     not_before: datetime | None = None,
 ) -> Job:
-    """Call inside the transaction that makes the work necessary. worker/kinds.py maps `kind` to code."""
+    """Call inside the transaction that makes the work necessary. worker/kinds maps `kind` to code."""
     job = Job.objects.create(
         kind=kind,
         subject_id=subject_id,
@@ -36,9 +37,10 @@ def enqueue(
         stream_id=stream_id,
         payload=payload or {},
         due_at=not_before or timezone.now(),
+        request_id=tracing.current().request_id,
     )
     if not_before is None:
-        _send_on_commit(job)
+        _wake_on_commit(job)
     return job
 
 
@@ -51,7 +53,7 @@ def resume(job: Job) -> bool:
         status=Job.Status.QUEUED, tries=0, due_at=timezone.now(), finished_at=None
     ):
         return False
-    _send_on_commit(job)
+    _wake_on_commit(job)
     return True
 
 
@@ -61,12 +63,13 @@ def cancel(subject_id: uuid.UUID) -> int:
     return jobs.update(status=Job.Status.CANCELLED, finished_at=timezone.now())
 
 
-def _send_on_commit(job: Job) -> None:
-    transaction.on_commit(lambda: send(job.organization_id, job.id, job.lane))
+def _wake_on_commit(job: Job) -> None:
+    transaction.on_commit(lambda: wake(job.lane))
 
 
-def send(organization_id: uuid.UUID, job_id: uuid.UUID, lane: str) -> None:
+def wake(lane: str) -> None:
+    """Tell one worker thread to look for work. Which job it takes is decided when it looks."""
     try:
-        celery.send_task(RUN_TASK, args=[str(organization_id), str(job_id)], queue=str(lane))
+        celery.send_task(WORK_TASK, args=[str(lane)], queue=str(lane))
     except (OperationalError, RedisError, OSError):
-        logger.warning("Could not send job %s; the sweeper will", job_id)
+        logger.warning("Could not wake the %s lane; the sweeper will", lane)

@@ -4,6 +4,7 @@ import contextlib
 import contextvars
 import logging
 import threading
+import time
 import traceback
 import uuid
 from collections.abc import Callable, Iterator, Mapping
@@ -11,11 +12,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from apps.jobs import streams
+from apps.jobs import streams, tracing
 from apps.jobs.models import Job, Step
 
 logger = logging.getLogger(__name__)
@@ -85,12 +86,31 @@ class Handler:
     run: Callable[[Run], None]
     give_up: Callable[[Run], None] | None = None
     """Marks the job's subject as failed after the last try, inside the job's last transaction."""
+    every: timedelta | None = None
+    """Also run once in each such period for each organisation, whose id is the subject."""
+    offset: timedelta = timedelta(0)
+    """How long after Monday 00:00 in Seoul the periods begin: 8 hours makes a daily job run at 08:00."""
 
 
 def run_job(job_id: uuid.UUID, handlers: Mapping[str, Handler]) -> None:
     """Safe to call twice, or at any time: only a due job is claimed."""
-    if not (job := _claim(job_id)):
-        return
+    if job := claim(job_id):
+        run_claimed(job, handlers)
+
+
+def run_claimed(job: Job, handlers: Mapping[str, Handler]) -> None:
+    started = time.monotonic()
+    with tracing.traced(job.request_id or job.id.hex, str(job.id)):
+        _attempt(job, handlers)
+        facts = {
+            "kind": job.kind,
+            "try": job.tries,
+            "seconds": round(time.monotonic() - started, 3),
+        }
+        logger.info("job", extra={"facts": facts})
+
+
+def _attempt(job: Job, handlers: Mapping[str, Handler]) -> None:
     run, handler = Run(job), handlers.get(job.kind)
     with contextlib.suppress(Superseded):
         if job.tries > MOST_TRIES:
@@ -108,7 +128,7 @@ def run_job(job_id: uuid.UUID, handlers: Mapping[str, Handler]) -> None:
 
 
 @transaction.atomic
-def _claim(job_id: uuid.UUID) -> Job | None:
+def claim(job_id: uuid.UUID) -> Job | None:
     now = timezone.now()
     due = Job.objects.filter(
         id=job_id, status__in=[Job.Status.QUEUED, Job.Status.RUNNING], due_at__lte=now
@@ -136,8 +156,16 @@ def _retry_or_give_up(run: Run, handler: Handler | None, error: Exception) -> No
 
 def _give_up(run: Run, handler: Handler | None, reason: str) -> None:
     with run.finishing(Job.Status.FAILED, error=reason):
-        if handler and handler.give_up:
-            handler.give_up(run)
+        if not (handler and handler.give_up):
+            return
+        try:
+            with transaction.atomic():
+                handler.give_up(run)
+        except (Superseded, OperationalError):
+            raise
+        except Exception as error:
+            # Otherwise a fault in `give_up` itself would bring the job back for ever.
+            logger.error("Giving up job %s raised %s", run.job.id, type(error).__name__)
 
 
 @contextlib.contextmanager

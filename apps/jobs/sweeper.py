@@ -1,22 +1,19 @@
-"""Resend the jobs whose message was lost, whose worker died, or whose time has come."""
+"""Wake workers for the jobs whose message was lost, whose worker died, or whose time has come."""
 
-from django.db import connection
+from django.utils import timezone
 
 from apps.jobs import queue
 from apps.jobs.broker import redis_client
 from apps.jobs.lanes import Lane
+from apps.jobs.turns import due_jobs
 
 
 def sweep(lane: Lane) -> None:
-    # Behind a backlog, a queued job's message is most likely still waiting its turn.
-    backlog = redis_client().llen(lane) > 0
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT * FROM gyojeong_due_jobs(%s, %s)", [lane.value, backlog])
-        due = cursor.fetchall()
-    for organization_id, job_id in due:
-        # One resend at a time, however many workers sweep.
-        if redis_client().set(f"resent.{job_id}", 1, nx=True, ex=3):
-            queue.send(organization_id, job_id, lane)
+    # Behind a backlog every thread is busy, and each looks for more when it ends.
+    if redis_client().llen(lane):
+        return
+    for _ in due_jobs(lane, timezone.now())[: lane.threads]:
+        queue.wake(lane)
 
 
 def announce_worker(lane: Lane) -> None:

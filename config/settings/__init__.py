@@ -115,8 +115,23 @@ SERVESTATIC_USE_FINDERS = True
 
 # Mail and cookies
 
-EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+# The start of every link that leaves the site, as in a mail. It has no trailing slash.
+BASE_URL = (
+    os.environ.get("GYOJEONG_BASE_URL")
+    or f"http://127.0.0.1:{os.environ.get('GYOJEONG_PORT') or 8000}"
+).rstrip("/")
+EMAIL_HOST = os.environ.get("GYOJEONG_SMTP_HOST", "")
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else 'filebased'}.EmailBackend"
 EMAIL_FILE_PATH = HOME / "mail"
+EMAIL_PORT = int(os.environ.get("GYOJEONG_SMTP_PORT") or 587)
+EMAIL_HOST_USER = os.environ.get("GYOJEONG_SMTP_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("GYOJEONG_SMTP_PASSWORD", "")
+_SMTP_SECURITY = os.environ.get("GYOJEONG_SMTP_SECURITY") or "starttls"
+if _SMTP_SECURITY not in ("starttls", "tls", "none"):
+    raise ImproperlyConfigured("GYOJEONG_SMTP_SECURITY must be starttls, tls or none.")
+EMAIL_USE_TLS, EMAIL_USE_SSL = _SMTP_SECURITY == "starttls", _SMTP_SECURITY == "tls"
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = os.environ.get("GYOJEONG_MAIL_FROM") or "Gyojeong <no-reply@localhost>"
 
 # Browsers share cookies between ports, so instances on one machine need names of their own.
 _INSTANCE = hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:8]

@@ -94,6 +94,7 @@ class Migration(migrations.Migration):
                 ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("error", models.CharField(blank=True, max_length=200)),
                 ("finished_at", models.DateTimeField(null=True)),
+                ("request_id", models.CharField(blank=True, max_length=64)),
                 (
                     "organization",
                     models.ForeignKey(

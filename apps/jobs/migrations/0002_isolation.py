@@ -2,16 +2,14 @@ from django.db import migrations
 
 from apps.tenants.isolation import isolate
 
-# The one way in which the app sees across organisations, and it gives out ids alone.
+# How a worker sees across organisations: the oldest due job of each kind in each, by id alone.
 DUE_JOBS = """
-CREATE FUNCTION gyojeong_due_jobs(wanted_lane text, running_only boolean)
-RETURNS TABLE (organization_id uuid, id uuid)
+CREATE FUNCTION gyojeong_due_jobs(wanted_lane text, due_by timestamptz)
+RETURNS TABLE (organization_id uuid, kind varchar, id uuid)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
-    SELECT organization_id, id FROM jobs_job
-    WHERE status IN ('queued', 'running') AND lane = wanted_lane
-      AND due_at < now() - interval '1 second'
-      AND (status = 'running' OR NOT running_only)
-    ORDER BY due_at LIMIT 500
+    SELECT DISTINCT ON (organization_id, kind) organization_id, kind, id FROM jobs_job
+    WHERE status IN ('queued', 'running') AND lane = wanted_lane AND due_at <= due_by
+    ORDER BY organization_id, kind, due_at
 $$
 """
 
