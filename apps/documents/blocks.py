@@ -58,10 +58,8 @@ class Paragraph:
     """A line break that the writer typed, as in verse, is kept as a newline."""
     page: int | None = None
     category: Category = Category.PARAGRAPH
-    underlines: tuple[tuple[int, int], ...] = ()
-    """Start and end offsets into `text`."""
-    box: int | None = None
-    """The paragraphs of one frame or text box, such as a 〈보기〉, share a number."""
+    is_contents: bool = False
+    """A line of a table of contents."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,6 @@ class Table:
     merges: tuple[Merge, ...] = ()
     header_rows: int | None = None
     """How many rows the file itself marks as the header."""
-    box: int | None = None
 
 
 @dataclass(frozen=True)
@@ -101,10 +98,18 @@ class Figure:
     text: str = ""
     """Its alternative text, or a chart's values."""
     category: Category = Category.FIGURE
-    box: int | None = None
 
 
 Block = Paragraph | Heading | Table | Figure
+
+
+MARGINS = (Category.HEADER, Category.FOOTER)
+
+
+def text_of(block: Block) -> str:
+    if isinstance(block, Table):
+        return "\n".join(" ".join(filter(None, row)) for row in block.rows)
+    return block.text
 
 
 @dataclass(frozen=True)

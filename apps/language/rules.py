@@ -56,3 +56,8 @@ def without_amendment_marks(text: str) -> str:
 
 def is_deleted(line: str) -> bool:
     return without_marker(line).strip(" .") == "삭제"
+
+
+def is_numbered(line: str) -> bool:
+    """Whether the line starts with an article's number, a paragraph's, or any list marker."""
+    return bool(ARTICLE.match(line) or PARAGRAPH_MARK.match(line)) or item_level(line) is not None

@@ -3,9 +3,13 @@
 import re
 import unicodedata
 
-# Control characters, lone surrogates, soft hyphens and zero-width marks.
+_EMOJI = "\u2190-\u2bff\U0001f000-\U0001faff"
+# A terminal's colour codes, control characters, lone surrogates, soft hyphens and zero-width marks.
+# A joiner between two emoji stays, as it makes them one.
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+    "\x1b\\[[0-?]*[ -/]*[@-~]"
+    "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+    f"|\u200d(?:(?![{_EMOJI}])|(?<![{_EMOJI}\ufe0f]\u200d))"
 )
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
 _SPACES = re.compile(r"[^\S\n]+")
