@@ -18,11 +18,13 @@ _EXPORT_FORMAT = 1
 class ModelRole(StrEnum):
     EMBEDDING = "embedding"
     RERANKING = "reranking"
+    ENTAILMENT = "entailment"
 
 
 _DEFAULTS = {
     ModelRole.EMBEDDING: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     ModelRole.RERANKING: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    ModelRole.ENTAILMENT: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 }
 
 

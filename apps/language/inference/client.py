@@ -30,6 +30,13 @@ class Morpheme(NamedTuple):
     end: int
 
 
+class Entailment(NamedTuple):
+    """Probabilities. The rest is the chance that the premise does not say."""
+
+    entailment: float
+    contradiction: float
+
+
 @dataclass(frozen=True)
 class Inference:
     path: str
@@ -60,6 +67,10 @@ class Inference:
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         """One logit for each passage: how well it answers the query."""
         return self._call("rerank", [(query, passage) for passage in passages])
+
+    def entail(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+        """Whether each (premise, hypothesis) follows."""
+        return [Entailment(*odds) for odds in self._call("entail", pairs)]
 
     def _call(self, operation: str, items: Sequence[Any]) -> list[Any]:
         if not items:

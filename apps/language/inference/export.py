@@ -15,6 +15,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+from apps.language.inference.blockwise import quantise_in_blocks
 from apps.language.inference.catalogue import LocalModel, ModelRole
 
 _WEIGHT_FILES = ["*.json", "*.safetensors", "*.model", "*.txt"]
@@ -45,6 +46,19 @@ class _Classifier(torch.nn.Module):
         return self.model(**inputs)[0]
 
 
+class _CompactTable(torch.nn.Module):
+    """A table of word vectors in int8, with a scale for each row. It is most of a multilingual model."""
+
+    def __init__(self, weight: Any) -> None:
+        super().__init__()
+        scales = weight.abs().amax(dim=1, keepdim=True).clamp(min=1e-8) / 127
+        self.register_buffer("scales", scales)
+        self.register_buffer("rows", (weight / scales).round().to(torch.int8))
+
+    def forward(self, input_ids: Any) -> Any:
+        return self.rows[input_ids].float() * self.scales[input_ids]
+
+
 def _load(model: LocalModel) -> tuple[Any, Any, dict[str, Any]]:
     source = model.source
     if not Path(source).is_dir():
@@ -60,6 +74,12 @@ def _load(model: LocalModel) -> tuple[Any, Any, dict[str, Any]]:
         )
     classifier = AutoModelForSequenceClassification.from_pretrained(source, **options)
     facts = {"longest": _LONGEST_INPUT, "labels": list(classifier.config.id2label.values())}
+    if model.role is ModelRole.ENTAILMENT:
+        if "entailment" not in map(str.lower, classifier.config.id2label.values()):
+            raise ValueError("An entailment model needs a label named entailment")
+        classifier.set_input_embeddings(
+            _CompactTable(classifier.get_input_embeddings().weight.data)
+        )
     return _Classifier(classifier), AutoTokenizer.from_pretrained(source), facts
 
 
@@ -80,9 +100,16 @@ def export(model: LocalModel) -> None:
         opset_version=17,
         dynamo=False,
     )
-    quantize_dynamic(
-        full, draft / "model.onnx", weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
-    )
+    if model.role is ModelRole.ENTAILMENT:
+        quantise_in_blocks(full, draft / "model.onnx")
+    else:
+        quantize_dynamic(
+            full,
+            draft / "model.onnx",
+            weight_type=QuantType.QInt8,
+            per_channel=True,
+            reduce_range=True,
+        )
     shutil.rmtree(full.parent)
     tokenizer.backend_tokenizer.save(str(draft / "tokenizer.json"))
     (draft / "facts.json").write_text(json.dumps(facts))

@@ -34,6 +34,14 @@ def load_operations() -> dict[str, Operation]:
         vector = embedder.run((embedder.facts["prompts"].get(purpose) or "") + text)
         return list((vector / (np.linalg.norm(vector) or 1)).astype(float).round(5))
 
+    def entail(pair: list[str]) -> list[float]:
+        model = models[ModelRole.ENTAILMENT]
+        logits = model.run(*pair)
+        odds = np.exp(logits - logits.max())
+        labels = [label.lower() for label in model.facts["labels"]]
+        named = dict(zip(labels, (odds / odds.sum()).tolist(), strict=True))
+        return [named["entailment"], named.get("contradiction", 0.0)]
+
     return {
         "model": lambda role: models[role].name,
         "terms": analyser.terms,
@@ -41,6 +49,7 @@ def load_operations() -> dict[str, Operation]:
             (t.form, t.tag, t.start, t.end) for t in analyser.morphemes(text)
         ],
         "embed": embed,
+        "entail": entail,
         "rerank": lambda pair: float(models[ModelRole.RERANKING].run(*pair)[-1]),
     }
 

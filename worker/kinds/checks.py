@@ -1,0 +1,4 @@
+from apps.checks import checking
+from apps.jobs.running import Handler
+
+HANDLERS = {"checks.verify": Handler(checking.verify_text, checking.give_up)}
