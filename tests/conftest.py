@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from config.launcher.home import Home
 from config.launcher.stack import Stack
+from tests.support.provider import Provider
 from tests.support.school import School
 from tests.support.waiting import free_port
 
@@ -26,7 +27,26 @@ def pytest_configure():
 
 
 @pytest.fixture(scope="session")
-def stack():
+def provider_server():
+    """This process and the stack's all point at it. A school uses it only once it opts in."""
+    server = Provider()
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in server.environment().items():
+            patch.setenv(name, value)
+        yield server
+    server.close()
+
+
+@pytest.fixture
+def provider(provider_server):
+    """The loopback LLM provider, with nothing scripted or received yet."""
+    provider_server.reset()
+    yield provider_server
+    provider_server.reset()
+
+
+@pytest.fixture(scope="session")
+def stack(provider_server):
     # These two name the throwaway home's own services, which Stack would take for an operator's.
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("DATABASE_URL")

@@ -1,0 +1,163 @@
+"""One streamed call through LangChain to either kind of provider.
+
+Importing the SDKs takes seconds, so the client imports this module only when it first calls.
+"""
+
+import base64
+import functools
+import os
+import ssl
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import anthropic
+import httpx2
+import openai
+from langchain_anthropic import ChatAnthropic
+from langchain_core.exceptions import ContextOverflowError, IncompleteStreamError, ModelRefusalError
+from langchain_core.messages import (
+    AIMessageChunk,
+    BaseMessage,
+    HumanMessage,
+    SystemMessage,
+    ToolMessage,
+)
+from langchain_core.utils.function_calling import convert_to_openai_function
+from langchain_openai import ChatOpenAI
+from pydantic import BaseModel, SecretStr
+
+from apps.language.llm import failures
+from apps.language.llm.configuration import Configuration, Provider
+from apps.language.llm.masking import mask_resident_numbers
+from apps.language.llm.messages import Request
+from apps.language.llm.prompts import Trusted, as_data
+from apps.language.llm.tracing import forbid_tracing
+
+# The longest silence within a reply. A server on a school's own CPU is slow to its first token.
+_SILENCE_SECONDS = 90
+_CONNECT_SECONDS = 5
+# The SDKs take keys, addresses, headers and gateways from these, and not all can be overridden.
+_SDK_VARIABLES = ("ANTHROPIC_", "OPENAI_", "LC_OUTPUT_VERSION")
+_SPEND_LIMITS = ("enforced_spend_limit_reached", "insufficient_quota")
+_PASSING_STATUSES = (408, 409, 429)
+_LASTING_TYPES = (
+    "invalid_request_error",
+    "authentication_error",
+    "permission_error",
+    "not_found_error",
+    "billing_error",
+)
+
+
+def stream(
+    configuration: Configuration,
+    model: str,
+    request: Request,
+    max_tokens: int,
+    schema: type[BaseModel] | None,
+    tools: Sequence[type[BaseModel]],
+) -> Iterator[AIMessageChunk]:
+    forbid_tracing()
+    for name in [name for name in os.environ if name.startswith(_SDK_VARIABLES)]:
+        os.environ.pop(name, None)
+    claude = configuration.provider is Provider.ANTHROPIC
+    common: dict[str, Any] = {
+        "model": model,
+        "base_url": configuration.base_url,
+        # A server in house may need no key, but the SDK insists on one.
+        "api_key": SecretStr(configuration.api_key or "none"),
+        "max_tokens": max_tokens,
+        "timeout": httpx2.Timeout(_SILENCE_SECONDS, connect=_CONNECT_SECONDS),
+        "max_retries": 0,
+        "require_finish_signal": True,
+        "stream_usage": True,
+        "http_client": _connection(configuration.proxy),
+    }
+    chat = _claude(common, schema) if claude else _compatible(common, schema)
+    runnable = chat.bind_tools(list(tools)) if tools else chat
+    try:
+        yield from runnable.stream(_messages(request, cached=claude))  # type: ignore[misc]
+    except ContextOverflowError:
+        raise failures.TooLong("The prompt does not fit the model's context.") from None
+    except ModelRefusalError:
+        raise failures.Refused("The model refused.") from None
+    except (anthropic.APIError, openai.APIError) as error:
+        raise _failure(error) from None
+    except (IncompleteStreamError, httpx2.HTTPError, ValueError) as error:
+        # ValueError: a stream with no events at all, or one that is not JSON.
+        raise failures.Unavailable(f"The reply broke off ({type(error).__name__}).") from None
+
+
+@functools.cache
+def _connection(proxy: str) -> httpx2.Client:
+    """Neither HTTPS_PROXY nor a redirect can send the text somewhere else."""
+    return httpx2.Client(
+        trust_env=False,
+        follow_redirects=False,
+        proxy=proxy or None,
+        verify=ssl.create_default_context(),
+    )
+
+
+def _claude(common: dict[str, Any], schema: type[BaseModel] | None) -> ChatAnthropic:
+    # What method="json_schema" sends. Its parser would run before the stop reason is checked.
+    output = schema and {
+        "format": {"type": "json_schema", "schema": anthropic.transform_schema(schema)}
+    }
+    return ChatAnthropic(**common, output_config=output or None)
+
+
+def _compatible(common: dict[str, Any], schema: type[BaseModel] | None) -> ChatOpenAI:
+    body = None
+    if schema:
+        function = convert_to_openai_function(schema, strict=True)
+        described = {"name": function["name"], "schema": function["parameters"], "strict": True}
+        body = {"response_format": {"type": "json_schema", "json_schema": described}}
+    return ChatOpenAI(**common, use_responses_api=False, extra_body=body, http_socket_options=())
+
+
+def _messages(request: Request, *, cached: bool) -> list[BaseMessage]:
+    system: Any = request.system
+    user: Any = mask_resident_numbers(request.user)
+    if cached:
+        system = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+    if request.images:
+        user = [
+            *(
+                {
+                    "type": "image",
+                    "base64": base64.b64encode(image.content).decode(),
+                    "mime_type": image.media_type,
+                }
+                for image in request.images
+            ),
+            {"type": "text", "text": user},
+        ]
+    messages: list[BaseMessage] = [SystemMessage(system), HumanMessage(user)]
+    for exchange in request.exchanges:
+        messages.append(exchange.reply.turn)
+        for call in exchange.reply.tool_calls:
+            result = exchange.results[call.id]
+            safe = result if isinstance(result, Trusted) else as_data(result)
+            messages.append(ToolMessage(mask_resident_numbers(safe), tool_call_id=call.id))
+    return messages
+
+
+def _failure(error: anthropic.APIError | openai.APIError) -> failures.ModelFailure:
+    """The server's own message is left out, as it may repeat the prompt."""
+    status, kind = getattr(error, "status_code", None), getattr(error, "type", None)
+    summary = f"{type(error).__name__} (status {status}, type {str(kind)[:40]})"
+    if any(code in str(error.body) for code in _SPEND_LIMITS):
+        return failures.SpendLimitReached(summary)
+    if status == 413:
+        return failures.TooLong(summary)
+    # An error within a stream comes with status 200 or none, so only its type tells.
+    if status in (None, 200):
+        lasting = kind in _LASTING_TYPES
+    else:
+        lasting = status < 500 and status not in _PASSING_STATUSES
+    if lasting:
+        return failures.Misconfigured(summary)
+    response = getattr(error, "response", None)
+    pause = response.headers.get("retry-after", "") if response is not None else ""
+    return failures.Unavailable(summary, int(pause) if pause.isdecimal() else None)
