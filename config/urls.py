@@ -9,11 +9,12 @@ from typing import Any
 
 from channels.routing import URLRouter
 from django.conf import settings
+from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.i18n import set_language
-from drf_spectacular.views import SpectacularJSONAPIView
 
 from apps.jobs.sockets import NoSuchSocket
+from apps.tenants.api import reference
 
 
 def _gathered(name: str) -> list[Any]:
@@ -30,8 +31,10 @@ urlpatterns = [
     *_gathered("site"),
     path("language", set_language, name="set_language"),
     path("accounts/", include("allauth.urls")),
+    path("operator/", admin.site.urls),
     path("o/<slug:slug>/", include(_gathered("pages"))),
-    path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/v1/schema", reference.schema, name="api-schema"),
+    path("api/v1/reference", reference.reference, name="api-reference"),
     path("api/v1/", include(_gathered("api"))),
 ]
 socket_routes = _gathered("sockets")

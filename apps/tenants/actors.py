@@ -4,8 +4,9 @@ import uuid
 from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
-from apps.tenants.models import ApiKey, Membership, Organization, User
+from apps.tenants.models import ApiKey, Consent, Membership, Organization, PrivacyNotice, User
 from apps.tenants.refusals import Forbidden, NotFound, one
 from apps.tenants.roles import EVERY_SCOPE, READER_SCOPES, ROLE_SCOPES, Audience, Role, Scope
 from apps.tenants.scope import own_memberships_scope, tenant_scope
@@ -49,6 +50,11 @@ class Actor:
     def is_counsellor(self) -> bool:
         return bool(self.is_staff and self.membership and self.membership.is_counsellor)
 
+    @property
+    def lacks_consent(self) -> bool:
+        """Known only for an actor from `member_actor`."""
+        return bool(getattr(self.membership, "lacks_consent", False))
+
     def can(self, scope: Scope) -> bool:
         return scope in self.scopes
 
@@ -57,13 +63,28 @@ class Actor:
             raise Forbidden
 
 
+def members_with_consent() -> QuerySet[Membership]:
+    """Each with `lacks_consent`: there is a notice, and no consent that counts to its last version."""
+    notices = PrivacyNotice.objects.order_by("-number")
+    given = Consent.objects.filter(
+        member=OuterRef("id"),
+        notice=Subquery(notices.values("id")[:1]),
+        given_at__isnull=False,
+        withdrawn_at=None,
+    )
+    counts = Exists(given.exclude(way=Consent.Way.OWN)) | (Exists(given) & Q(needs_guardian=False))
+    # Those who publish the notice speak for the school in it.
+    bound = ~Q(role__in=[Role.OWNER, Role.ADMIN]) & Exists(notices)
+    return Membership.objects.annotate(lacks_consent=bound & ~counts)
+
+
 def member_actor(user: User | AnonymousUser, slug: str) -> Actor:
     """The signed-in person inside one organisation, which does not exist for outsiders."""
     if not isinstance(user, User) or not user.is_active:
         raise NotFound
     organization = one(Organization.objects.all(), slug=slug)
     with tenant_scope(organization.id):
-        membership = one(Membership.objects.all(), user=user)
+        membership = one(members_with_consent(), user=user)
     membership.organization, membership.user = organization, user
     return Actor.of_member(membership)
 

@@ -1,56 +1,113 @@
 """API keys. Only a hash is stored; the key itself names its organisation."""
 
-import hashlib
-import re
-import secrets
 import uuid
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from apps.tenants import audit
+from apps.tenants import audit, rates, tokens
 from apps.tenants.actors import Actor
 from apps.tenants.models import ApiKey
-from apps.tenants.refusals import one
-from apps.tenants.roles import Audience, Scope
+from apps.tenants.refusals import Forbidden, NotFound, Refusal, one
+from apps.tenants.roles import EVERY_SCOPE, Audience, Scope
 from apps.tenants.scope import tenant_scope
 
-_SHAPE = re.compile(r"gj_([0-9a-f]{32})_[0-9a-f]{48}")
+_PREFIX = "gj_"
+# A busy key would otherwise write its row on every request.
+_LAST_USE_PRECISION = timedelta(minutes=1)
+LONGEST_OVERLAP_HOURS = 7 * 24
+MOST_REQUESTS_PER_MINUTE = 1_000_000
 
 
-def _digest(secret: str) -> str:
-    # 192 random bits cannot be guessed, so a slow hash would only slow every request.
-    return hashlib.sha256(secret.encode()).hexdigest()
+def unrevoked_keys() -> QuerySet[ApiKey]:
+    return ApiKey.objects.filter(revoked_at=None)
+
+
+def _give_secret(key: ApiKey) -> str:
+    secret = _PREFIX + tokens.new_token()
+    key.digest, key.hint = tokens.digest(secret), secret[-4:]
+    key.save()
+    return secret
+
+
+def _require_no_wider(actor: Actor, scopes: Sequence[str]) -> None:
+    if not set(Scope if EVERY_SCOPE in scopes else scopes) <= actor.scopes:
+        raise Forbidden
 
 
 @transaction.atomic
 def create_key(
-    actor: Actor, name: str, scopes: Sequence[str], audience: str = Audience.STAFF
+    actor: Actor,
+    name: str,
+    scopes: Sequence[str],
+    audience: str = Audience.STAFF,
+    expires_at: datetime | None = None,
+    requests_per_minute: int | None = None,
 ) -> tuple[ApiKey, str]:
     """The stored key, and the secret that is never available again."""
     actor.require(Scope.MANAGE)
-    secret = f"gj_{actor.organization.id.hex}_{secrets.token_hex(24)}"
-    key = ApiKey.objects.create(
-        name=name, digest=_digest(secret), hint=secret[-4:], scopes=list(scopes), audience=audience
+    _require_no_wider(actor, scopes)
+    if expires_at and expires_at <= timezone.now():
+        raise Refusal("invalid", _("만료일은 지금보다 뒤여야 합니다."))
+    key = ApiKey(
+        name=name,
+        scopes=sorted(set(scopes)),
+        audience=audience,
+        expires_at=expires_at,
+        requests_per_minute=requests_per_minute,
     )
+    secret = _give_secret(key)
     audit.record(actor, "key.created", key.id)
+    return key, secret
+
+
+@transaction.atomic
+def rotate_key(actor: Actor, key_id: uuid.UUID, overlap_hours: int = 0) -> tuple[ApiKey, str]:
+    """A new secret for the same key, which keeps its answers. The old one lasts for the overlap."""
+    actor.require(Scope.MANAGE)
+    key = one(unrevoked_keys().select_for_update(no_key=True), id=key_id)
+    _require_no_wider(actor, key.scopes)
+    if key.has_expired:
+        raise Refusal("expired", _("만료된 키입니다. 새 키를 만들어 주세요."), 409)
+    key.previous_digest = key.digest
+    key.previous_until = timezone.now() + timedelta(hours=overlap_hours)
+    secret = _give_secret(key)
+    audit.record(actor, "key.rotated", key.id, overlap_hours=overlap_hours)
     return key, secret
 
 
 @transaction.atomic
 def revoke_key(actor: Actor, key_id: uuid.UUID) -> None:
     actor.require(Scope.MANAGE)
-    key = one(ApiKey.objects.select_for_update(), id=key_id, revoked_at=None)
+    key = one(unrevoked_keys().select_for_update(no_key=True), id=key_id)
     key.revoked_at = timezone.now()
     key.save(update_fields=["revoked_at"])
     audit.record(actor, "key.revoked", key.id)
 
 
 def key_actor(secret: str) -> Actor | None:
-    if not (shape := _SHAPE.fullmatch(secret)):
+    try:
+        organization_id = tokens.organization_of(secret.removeprefix(_PREFIX))
+    except NotFound:
         return None
-    with tenant_scope(uuid.UUID(shape[1])):
-        keys = ApiKey.objects.select_related("organization")
-        key = keys.filter(digest=_digest(secret), revoked_at=None).first()
-    return Actor.of_key(key) if key else None
+    now, digest = timezone.now(), tokens.digest(secret)
+    matching = Q(digest=digest) | Q(previous_digest=digest, previous_until__gt=now)
+    with tenant_scope(organization_id):
+        key = unrevoked_keys().select_related("organization__plan").filter(matching).first()
+        if not key or key.has_expired:
+            return None
+        if not key.last_used_at or now - key.last_used_at > _LAST_USE_PRECISION:
+            ApiKey.objects.filter(id=key.id).update(last_used_at=now)
+    return Actor.of_key(key)
+
+
+def count_request(key: ApiKey) -> None:
+    """Raises RateLimited past the key's own limit or its plan's."""
+    plan = key.organization.plan
+    limits = (key.requests_per_minute, plan.requests_per_minute if plan else None)
+    if most := min(filter(None, limits), default=None):
+        rates.limit(f"key:{key.id}", most)

@@ -1,26 +1,34 @@
 """What every page of an organisation shares: sign-in, membership, scope and refusals."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from apps.language.inference.client import InferenceUnavailable
 from apps.tenants.actors import Actor, member_actor
-from apps.tenants.refusals import Refusal, Unavailable
+from apps.tenants.refusals import NotFound, Refusal, Unavailable
 from apps.tenants.roles import Scope
 from apps.tenants.scope import tenant_scope
 
 View = Callable[..., HttpResponseBase]
 
 
-def page(scope: Scope, methods: Sequence[str] = ("GET",)) -> Callable[[View], View]:
-    """Turn `view(request, actor, **ids)` into a view under /o/<slug>/ that runs in the tenant's scope."""
+def page(
+    scope: Scope, methods: Sequence[str] = ("GET",), *, before_consent: bool = False
+) -> Callable[[View], View]:
+    """Turn `view(request, actor, **ids)` into a view under /o/<slug>/ that runs in the tenant's scope.
+
+    A member who has yet to consent to the school's privacy notice is sent there first.
+    """
 
     def decorate(view: View) -> View:
         @functools.wraps(view)
@@ -33,6 +41,8 @@ def page(scope: Scope, methods: Sequence[str] = ("GET",)) -> Callable[[View], Vi
             with tenant_scope(actor.organization.id):
                 try:
                     actor.require(scope)
+                    if actor.lacks_consent and not before_consent:
+                        return _to_the_notice(request, slug)
                     return view(request, actor, **ids)
                 except Refusal as refusal:
                     return refusal_page(request, refusal)
@@ -43,6 +53,51 @@ def page(scope: Scope, methods: Sequence[str] = ("GET",)) -> Callable[[View], Vi
         return login_required(require_http_methods(allowed)(entered))
 
     return decorate
+
+
+def _to_the_notice(request: HttpRequest, slug: str) -> HttpResponse:
+    if is_fragment_request(request):
+        raise Refusal(
+            "consent_needed",
+            _("먼저 개인정보 안내에 동의해 주세요. 화면을 새로 고치면 안내가 나옵니다."),
+            403,
+        )
+    return redirect("privacy", slug)
+
+
+def open_page(methods: Sequence[str] = ("GET",)) -> Callable[[View], View]:
+    """A page outside any organisation, which shows its refusals as the others do."""
+
+    def decorate(view: View) -> View:
+        @functools.wraps(view)
+        def shown(request: HttpRequest, **ids: Any) -> HttpResponseBase:
+            try:
+                return view(request, **ids)
+            except Refusal as refusal:
+                return refusal_page(request, refusal)
+
+        return require_http_methods([*methods, "HEAD"])(shown)
+
+    return decorate
+
+
+@contextlib.contextmanager
+def refusal_on(form: BaseForm) -> Iterator[None]:
+    """Show a refusal above the form, so that what was typed is not lost."""
+    try:
+        yield
+    except NotFound:
+        raise
+    except Refusal as refusal:
+        form.add_error(None, refusal.message)
+
+
+def checked(form: BaseForm) -> dict[str, Any]:
+    """For a form with nothing to lose: a button, or a choice from a list."""
+    if not form.is_valid():
+        problems = (str(problem) for found in form.errors.values() for problem in found)
+        raise Refusal("invalid", " ".join(problems))
+    return form.cleaned_data
 
 
 def is_fragment_request(request: HttpRequest | None) -> bool:

@@ -1,7 +1,24 @@
 """Settings for accounts and signing in."""
 
-PEOPLE_APPS = ["allauth", "allauth.account"]
+import os
+
+from django.core.exceptions import ImproperlyConfigured
+
+PEOPLE_APPS = [
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "django.contrib.humanize",
+    "django.contrib.admin",
+]
 PEOPLE_MIDDLEWARE = ["allauth.account.middleware.AccountMiddleware"]
+
+_SIGNUP = os.environ.get("GYOJEONG_SIGNUP") or "open"
+if _SIGNUP not in ("open", "closed"):
+    raise ImproperlyConfigured(f"GYOJEONG_SIGNUP must be open or closed, not {_SIGNUP!r}.")
+SIGNUP_IS_OPEN = _SIGNUP == "open"
+# `tenants` lies below `jobs`, and cannot import it.
+ENQUEUE_MAIL = "apps.jobs.errands.enqueue_mail"
 
 AUTH_USER_MODEL = "tenants.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -9,10 +26,28 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_RESET_TIMEOUT = 3 * 3600
 ACCOUNT_ADAPTER = "apps.tenants.accounts.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]
+ACCOUNT_SIGNUP_FORM_CLASS = "apps.tenants.signup.NameForm"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_EMAIL_VERIFICATION = "none"
+# A class must be able to join in one lesson. An invitation confirms its address by itself.
+ACCOUNT_EMAIL_VERIFICATION = "optional"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_NOTIFICATIONS = True
+ACCOUNT_MAX_EMAIL_ADDRESSES = 3
+# A whole school shares one address, so the tight limits are those on one account.
+ACCOUNT_RATE_LIMITS = {
+    "login": "600/m/ip",
+    "login_failed": "120/m/ip,5/5m/key",
+    "signup": "200/10m/ip",
+    "reset_password": "60/m/ip,3/10m/key",
+    "reset_password_from_key": "60/m/ip",
+}
+MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
+MFA_TOTP_ISSUER = "Gyojeong"
+# One step either way, for a phone whose clock drifts and for slow typing.
+MFA_TOTP_TOLERANCE = 1
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"

@@ -14,6 +14,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.test import Client
 from django.urls import reverse
+from rest_framework.test import APIClient
 from websockets.sync.client import connect
 
 from apps.documents.collections import create_collection
@@ -206,3 +207,12 @@ def at_once(count, work):
 
     with ThreadPoolExecutor(count) as threads:
         return list(threads.map(run, range(count)))
+
+
+def new_address():
+    return f"new-{secrets.token_hex(6)}@example.com"
+
+
+def key_client(secret):
+    """The API through Django's test client, for tests that need no web server."""
+    return APIClient(headers={"Authorization": f"Bearer {secret}"})

@@ -1,24 +1,49 @@
+from apps.tenants import tokens
 from apps.tenants.directory import name_counsellors, save_department
+from apps.tenants.invitations import Invitee, invite
+from apps.tenants.join_codes import create_join_code
 from apps.tenants.keys import create_key
-from apps.tenants.models import Department
-from apps.tenants.roles import Scope
+from apps.tenants.models import Department, User
+from apps.tenants.roles import Role, Scope
 from tests.support.routes import SECRET, Route
 
+_FOR_MANAGERS = """
+first-steps general usage audit-log audit-log-file notice departments department-delete counsellors
+keys key-revoke members member member-remove member-transfer invitations invitation-resend
+invitation-withdraw join-codes join-code join-code-delete roster api-organization api-departments
+api-department api-counsellors api-keys api-key api-key-rotate api-usage api-audit-log
+api-audit-log-file api-members api-member api-invitations api-invitation api-invitation-resend
+api-join-codes api-join-code api-roster
+"""
 ROUTES = [
-    Route("home", students=("get",)),
-    Route("departments"),
+    *(Route(name) for name in _FOR_MANAGERS.split()),
     Route("department", data={"name": "학사팀"}),
-    Route("department-delete"),
-    Route("counsellors"),
-    Route("keys"),
-    Route("key-revoke"),
+    Route("key-rotate", data={"overlap_hours": 0}),
+    Route("member-consent", data={"guardian_name": "보호자"}),
+    Route("api-member-consents", data={"guardian_name": "보호자"}),
+    Route("home", students=("get",)),
+    Route("privacy", students=("get", "post")),
+    Route("leave", students=("get", "post")),
+    # Any key may read the notice, but the walk's school has none: it would keep its students out.
+    Route("api-notice", public=True),
+    Route("found", public=True),
+    Route("join", public=True),
+    Route("invitation", ids={"token": "unknown_token"}, public=True),
+    Route("guardian", ids={"token": "unknown_token"}, public=True),
+    Route("api-reference", public=True),
 ]
 
 
 def plant(school):
+    member = school.person(Role.TEACHER).membership
+    User.objects.filter(id=member.user_id).update(name=SECRET)
     with school.scope():
         name_counsellors(school.operator, [school.owner.membership])
         return {
             "department_id": save_department(school.operator, Department(name=SECRET)).id,
             "key_id": create_key(school.operator, SECRET, [Scope.ASK])[0].id,
+            "member_id": member.id,
+            "invitation_id": invite(school.operator, [Invitee("a@example.com", SECRET)])[0].id,
+            "code_id": create_join_code(school.operator, SECRET).id,
+            "unknown_token": tokens.new_token(),
         }

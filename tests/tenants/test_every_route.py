@@ -23,7 +23,7 @@ MODULES = [
 DECLARED = {route.name: route for module in MODULES for route in module.ROUTES}
 METHODS = ("get", "post", "put", "patch", "delete")
 # These sets of routes come with libraries. They are walked as a whole, below.
-LIBRARY_PREFIXES = ("accounts/",)
+LIBRARY_PREFIXES = ("accounts/", "operator/")
 
 
 def _patterns(patterns, prefix="", parameters=()):

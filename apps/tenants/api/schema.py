@@ -1,5 +1,6 @@
 """What the OpenAPI schema says about every route: its key and its errors."""
 
+import inspect
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -35,8 +36,45 @@ class KeyScheme(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer"}
 
 
+_IDEMPOTENCY_KEY = {
+    "in": "header",
+    "name": "Idempotency-Key",
+    "schema": {"type": "string", "minLength": 1, "maxLength": 255},
+    "description": "Any unique ASCII text, such as a UUID. For 24 hours, the same request with the "
+    "same key gets the first reply again, marked `Idempotent-Replayed: true`, and creates nothing more.",
+}
+_RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
+_REFUSALS = {
+    "401": "The key is missing, unknown, expired or revoked.",
+    "403": "The key lacks the scope.",
+    "429": "A rate limit was reached.",
+    "4XX": "The request was refused: `invalid` (400), `quota_exceeded` (402), `not_found` (404), "
+    "a conflict (409), `too_large` (413) or `idempotency_key_reused` (422).",
+    "503": "A service that the route needs is not ready. Try again.",
+}
+
+
 class Schema(AutoSchema):
+    def get_description(self) -> str:
+        """A view's own docstring, never its base's, and the scope that it needs."""
+        handler = getattr(self.view, self.method.lower(), None)
+        parts = [inspect.cleandoc(handler.__doc__ or type(self.view).__doc__ or "")]
+        if scope_for := getattr(self.view, "scope_for", None):
+            parts.append(f"Needs the scope `{scope_for(self.method)}`.")
+        return "\n\n".join(filter(None, parts))
+
+    def _get_parameters(self) -> Any:
+        parameters = super()._get_parameters()
+        if self.method == "POST" and getattr(self.view, "creates", False):
+            parameters.append(dict(_IDEMPOTENCY_KEY))
+        return parameters
+
     def _get_response_bodies(self, direction: Any = "response") -> Any:
-        error = self._get_response_for_code(ERROR, "4XX", ["application/json"], direction)
-        error["description"] = "The request was refused."
-        return super()._get_response_bodies(direction) | {"4XX": error}
+        refusals = {
+            status: self._get_response_for_code(ERROR, status, ["application/json"], direction)
+            | {"description": description}
+            for status, description in _REFUSALS.items()
+        }
+        refusals["429"]["headers"] = _RETRY_AFTER
+        own = super()._get_response_bodies(direction)
+        return own | {status: body for status, body in refusals.items() if status not in own}

@@ -15,7 +15,10 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
+from apps.tenants import keys
 from apps.tenants.actors import Actor
+from apps.tenants.api import idempotency
+from apps.tenants.models import ApiKey
 from apps.tenants.roles import Scope
 from apps.tenants.scope import tenant_scope
 
@@ -32,19 +35,37 @@ class TenantView(APIView):
     scope: ClassVar[Scope]
     writing_scope: ClassVar[Scope | None] = None
     """What methods other than GET need, where that differs from `scope`."""
+    creates: ClassVar[bool] = True
+    """Whether its POST honours Idempotency-Key. Only one that stores nothing may say no."""
     actor: Actor
     http_method_names = ["get", "post", "put", "patch", "delete", "head"]
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        self._claim: idempotency.Claim | None = None
         with contextlib.ExitStack() as self._entered:
-            return super().dispatch(request, *args, **kwargs)
+            response = super().dispatch(request, *args, **kwargs)
+            if self._claim:
+                self._claim.keep(response)
+            return response
+
+    @classmethod
+    def scope_for(cls, method: str | None) -> Scope:
+        return cls.scope if method in SAFE_METHODS else cls.writing_scope or cls.scope
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.actor = cast(Actor, request.auth)
         self._entered.enter_context(tenant_scope(self.actor.organization.id))
-        reading = request.method in SAFE_METHODS
-        self.actor.require(self.scope if reading else self.writing_scope or self.scope)
+        key = cast(ApiKey, self.actor.key)
+        keys.count_request(key)
+        self.actor.require(self.scope_for(request.method))
+        if request.method == "POST" and self.creates and idempotency.HEADER in request.headers:
+            self._claim = self._entered.enter_context(idempotency.Claim(key, request))
+
+    def handle_exception(self, exc: Exception) -> Response:
+        return (
+            exc.response if isinstance(exc, idempotency.Replay) else super().handle_exception(exc)
+        )
 
     def validated(
         self, shape: type[Serializer[Any]], data: Mapping[str, Any] | None = None
@@ -61,7 +82,11 @@ class TenantView(APIView):
         pages.ordering = ordering
         try:
             found = pages.paginate_queryset(rows, self.request)
-        except (ValidationError, ValueError):
+        except (ValidationError, ValueError, OverflowError):
             raise NotFound(pages.invalid_cursor_message) from None
         results = shape(found, many=True, context={"actor": self.actor}).data
         return Response({"results": results, "next": pages.get_next_link()})
+
+
+class ManagingView(TenantView):
+    scope = Scope.MANAGE

@@ -57,7 +57,8 @@ class IdempotentRequest(TenantModel):
     # Written in the transaction of the request's first write, so a crash cannot hide that write.
     subject_id = models.UUIDField(null=True)
     status = models.PositiveSmallIntegerField(null=True)
-    # Encrypted under the caller's own secret: a reply can hold a new key, or a student's question.
+    # Encrypted under the caller's Idempotency-Key, which is not stored. A reply can hold a secret
+    # or a student's question.
     reply = models.TextField(blank=True)
 
     class Meta:

@@ -93,7 +93,12 @@ class Organization(models.Model):
     name = models.CharField(_("기관 이름"), max_length=200)
     kind = models.CharField(_("기관 종류"), max_length=20, choices=Kind, default=Kind.SCHOOL)
     plan = models.ForeignKey(
-        Plan, models.PROTECT, null=True, blank=True, related_name="organizations"
+        Plan,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="organizations",
+        verbose_name=_("요금제"),
     )
     # Sending students' text to a provider is the school's own choice, on top of the operator's.
     uses_writing_model = models.BooleanField(_("글쓰기 모델을 씁니다"), default=False)
@@ -162,6 +167,9 @@ class ApiKey(TenantModel):
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, db_index=True)
     hint = models.CharField(max_length=4)
+    # The secret from before the last rotation, and the end of its overlap with the new one.
+    previous_digest = models.CharField(max_length=64, blank=True)
+    previous_until = models.DateTimeField(null=True)
     scopes = ArrayField(models.CharField(max_length=40))
     audience = models.CharField(max_length=20, choices=Audience, default=Audience.STAFF)
     expires_at = models.DateTimeField(null=True)
@@ -169,6 +177,10 @@ class ApiKey(TenantModel):
     revoked_at = models.DateTimeField(null=True)
     # The plan's limit applies too, whichever is lower.
     requests_per_minute = models.PositiveIntegerField(null=True)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
 
 class Department(TenantModel):
@@ -199,4 +211,7 @@ class AuditEntry(TenantModel):
     details = models.JSONField(default=dict)
 
     class Meta:
-        indexes = [models.Index(fields=["organization", "-created_at"])]
+        indexes = [
+            models.Index(fields=["organization", "-created_at"]),
+            models.Index(fields=["organization", "action"]),
+        ]

@@ -1,6 +1,8 @@
 """The ways into an organisation, and what its members have agreed to."""
 
 from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from apps.tenants.models.core import Membership, TenantModel
 from apps.tenants.roles import Role
@@ -22,6 +24,10 @@ class Invitation(TenantModel):
             models.UniqueConstraint(fields=["organization", "email"], name="one_invitation")
         ]
 
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= timezone.now()
+
 
 class JoinCode(TenantModel):
     """Lets a class join as students. It is read out and shown again, so it is stored as it is."""
@@ -32,6 +38,10 @@ class JoinCode(TenantModel):
     most_uses = models.PositiveIntegerField()
     uses = models.PositiveIntegerField(default=0)
     expires_at = models.DateTimeField()
+
+    @property
+    def is_usable(self) -> bool:
+        return self.uses < self.most_uses and self.expires_at > timezone.now()
 
 
 class PrivacyNotice(TenantModel):
@@ -48,9 +58,9 @@ class PrivacyNotice(TenantModel):
 
 class Consent(TenantModel):
     class Way(models.TextChoices):
-        OWN = "own"
-        GUARDIAN_BY_MAIL = "guardian_by_mail"
-        GUARDIAN_ON_PAPER = "guardian_on_paper"
+        OWN = "own", _("본인")
+        GUARDIAN_BY_MAIL = "guardian_by_mail", _("보호자(이메일)")
+        GUARDIAN_ON_PAPER = "guardian_on_paper", _("보호자(서면)")
 
     member = models.ForeignKey(Membership, models.CASCADE, related_name="consents")
     notice = models.ForeignKey(PrivacyNotice, models.CASCADE, related_name="+")

@@ -1,0 +1,144 @@
+"""The shapes of members, invitations, join codes, rosters and consent."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from apps.tenants import consent, join_codes
+from apps.tenants.invitations import INVITABLE_ROLES
+from apps.tenants.models import Consent, Invitation, JoinCode, Membership, PrivacyNotice
+from apps.tenants.roles import Role
+
+
+class MemberSerializer(serializers.ModelSerializer[Membership]):
+    user_id = serializers.UUIDField()
+    email = serializers.CharField(source="user.email")
+    name = serializers.CharField(source="user.name")
+    lacks_consent = serializers.BooleanField(help_text="Kept out until consent is given.")
+
+    class Meta:
+        model = Membership
+        fields = [
+            "id",
+            "user_id",
+            "email",
+            "name",
+            "role",
+            "is_counsellor",
+            "needs_guardian",
+            "lacks_consent",
+            "created_at",
+        ]
+
+
+class MemberFilterSerializer(serializers.Serializer[Any]):
+    q = serializers.CharField(
+        max_length=100, required=False, help_text="Part of a name or address."
+    )
+    role = serializers.ChoiceField(Role.choices, required=False)
+
+
+class MemberChangeSerializer(serializers.Serializer[Any]):
+    role = serializers.ChoiceField(INVITABLE_ROLES, required=False)
+    needs_guardian = serializers.BooleanField(required=False, help_text="Is under 14.")
+
+
+class ConsentSerializer(serializers.ModelSerializer[Consent]):
+    notice_number = serializers.IntegerField(source="notice.number")
+
+    class Meta:
+        model = Consent
+        fields = [
+            "id",
+            "notice_number",
+            "way",
+            "guardian_name",
+            "guardian_email",
+            "given_at",
+            "withdrawn_at",
+        ]
+
+
+class PaperConsentSerializer(serializers.Serializer[Any]):
+    guardian_name = serializers.CharField(max_length=100)
+
+
+class PrivacyNoticeSerializer(serializers.ModelSerializer[PrivacyNotice]):
+    number = serializers.IntegerField(read_only=True)
+    text = serializers.CharField(max_length=consent.LONGEST_NOTICE)
+
+    class Meta:
+        model = PrivacyNotice
+        fields = ["number", "text", "created_at"]
+
+
+class InviteeSerializer(serializers.Serializer[Any]):
+    email = serializers.EmailField(max_length=254)
+    name = serializers.CharField(max_length=100, allow_blank=True, default="")
+    role = serializers.ChoiceField(INVITABLE_ROLES, default=Role.STUDENT.value)
+    needs_guardian = serializers.BooleanField(default=False, help_text="Is under 14.")
+
+
+class InvitationSerializer(serializers.ModelSerializer[Invitation]):
+    class Meta:
+        model = Invitation
+        fields = [
+            "id",
+            "email",
+            "name",
+            "role",
+            "needs_guardian",
+            "sent_at",
+            "expires_at",
+            "created_at",
+        ]
+
+
+class NewJoinCodeSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField(max_length=100)  # type: ignore[assignment]
+    most_uses = serializers.IntegerField(
+        min_value=1, max_value=join_codes.MOST_USES, default=join_codes.USUAL_USES
+    )
+    days = serializers.IntegerField(
+        min_value=1, max_value=join_codes.MOST_DAYS, default=join_codes.USUAL_DAYS
+    )
+    needs_guardian = serializers.BooleanField(default=False, help_text="The class is under 14.")
+
+
+class JoinCodeSerializer(serializers.ModelSerializer[JoinCode]):
+    class Meta:
+        model = JoinCode
+        fields = [
+            "id",
+            "label",
+            "code",
+            "needs_guardian",
+            "uses",
+            "most_uses",
+            "expires_at",
+            "created_at",
+        ]
+
+
+class RosterSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(help_text="XLSX, XLS, ODS or CSV, up to 5 MB and 2,000 people.")
+    role = serializers.ChoiceField(
+        INVITABLE_ROLES, default=Role.STUDENT.value, help_text="For rows that name none."
+    )
+    preview = serializers.BooleanField(default=False, help_text="Read the file and invite nobody.")
+
+
+class RosterRowSerializer(serializers.Serializer[Any]):
+    sheet = serializers.CharField()
+    number = serializers.IntegerField()
+    email = serializers.CharField(source="invitee.email")
+    name = serializers.CharField(source="invitee.name")
+    role = serializers.ChoiceField(INVITABLE_ROLES, source="invitee.role")
+    needs_guardian = serializers.BooleanField(source="invitee.needs_guardian")
+    error = serializers.CharField(help_text="Empty for a sound row.")
+    skipped = serializers.CharField(help_text="Why a sound row needs no invitation, or empty.")
+
+
+class RosterResultSerializer(serializers.Serializer[Any]):
+    invited = serializers.IntegerField()
+    rows = RosterRowSerializer(many=True)

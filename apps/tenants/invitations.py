@@ -1,0 +1,170 @@
+"""Invite people by e-mail. A job sends the mail and makes each link, so only its hash is stored."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from apps.language.text import one_line
+from apps.tenants import audit, mail, quotas, rates, tokens
+from apps.tenants.actors import Actor
+from apps.tenants.locks import take_turn
+from apps.tenants.models import Invitation, Membership, User
+from apps.tenants.organizations import admit
+from apps.tenants.refusals import Forbidden, Refusal, one
+from apps.tenants.roles import Role, Scope
+from apps.tenants.scope import tenant_scope
+
+LIFETIME = timedelta(days=14)
+# An owner is made from a member, by an owner.
+INVITABLE_ROLES = [choice for choice in Role.choices if choice[0] != Role.OWNER]
+# Anyone can found an organisation, and must not be able to fill a stranger's mailbox from it.
+_MAILS_A_DAY_TO_ONE_ADDRESS = 5
+
+
+@dataclass(frozen=True)
+class Invitee:
+    email: str
+    name: str = ""
+    role: str = Role.STUDENT
+    needs_guardian: bool = False
+
+    @property
+    def role_label(self) -> str:
+        return str(Role(self.role).label)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now())
+
+
+def member_addresses(emails: Sequence[str]) -> set[str]:
+    members = Membership.objects.filter(user__email__in=emails)
+    return set(members.values_list("user__email", flat=True))
+
+
+@transaction.atomic
+def invite(actor: Actor, invitees: Sequence[Invitee]) -> list[Invitation]:
+    """All or none. An open invitation holds a place, and a second one replaces the first."""
+    actor.require(Scope.MANAGE)
+    by_address = {invitee.email.strip().lower(): invitee for invitee in invitees}
+    if any(invitee.role == Role.OWNER for invitee in invitees):
+        raise Forbidden
+    take_turn("members")
+    if members := member_addresses(list(by_address)):
+        message = _("이미 구성원인 주소입니다: %(emails)s") % {
+            "emails": ", ".join(sorted(members)[:10])
+        }
+        raise Refusal("already_member", message, 409)
+    Invitation.objects.filter(email__in=by_address).delete()
+    quotas.check_members(open_invitations().count() + len(by_address))
+    for email in by_address:
+        _count_mail(actor, email)
+    made = Invitation.objects.bulk_create(
+        Invitation(
+            email=email,
+            name=one_line(invitee.name),
+            role=invitee.role,
+            needs_guardian=invitee.needs_guardian,
+            expires_at=timezone.now() + LIFETIME,
+        )
+        for email, invitee in by_address.items()
+    )
+    for invitation in made:
+        audit.record(actor, "invitation.created", invitation.id, role=invitation.role)
+    _send_later(actor)
+    return made
+
+
+@transaction.atomic
+def resend_invitation(actor: Actor, invitation_id: uuid.UUID) -> Invitation:
+    """The earlier link stops working."""
+    actor.require(Scope.MANAGE)
+    invitation = one(Invitation.objects.select_for_update(), id=invitation_id)
+    _count_mail(actor, invitation.email)
+    invitation.digest, invitation.sent_at = "", None
+    invitation.expires_at = timezone.now() + LIFETIME
+    invitation.save()
+    audit.record(actor, "invitation.resent", invitation.id)
+    _send_later(actor)
+    return invitation
+
+
+@transaction.atomic
+def withdraw_invitation(actor: Actor, invitation_id: uuid.UUID) -> None:
+    actor.require(Scope.MANAGE)
+    one(Invitation.objects.select_for_update(), id=invitation_id).delete()
+    audit.record(actor, "invitation.withdrawn", invitation_id)
+
+
+def find_invitation(token: str) -> Invitation:
+    with tenant_scope(tokens.organization_of(token)):
+        return one(open_invitations().select_related("organization"), digest=tokens.digest(token))
+
+
+@transaction.atomic
+def accept_invitation(user: User, token: str) -> Membership:
+    """Only for the invited address, so a forwarded link admits nobody else."""
+    with tenant_scope(tokens.organization_of(token)):
+        take_turn("members")
+        invitation = one(open_invitations().select_for_update(), digest=tokens.digest(token))
+        addresses = EmailAddress.objects.filter(user=user, email=invitation.email)
+        if invitation.email != user.email and not addresses.filter(verified=True).exists():
+            message = _("다른 주소로 보낸 초대입니다. 초대받은 주소로 로그인해 주세요.")
+            raise Refusal("other_address", message, 403)
+        # The link came through that mailbox.
+        addresses.update(verified=True)
+        if not user.name:
+            user.name = invitation.name
+            user.save(update_fields=["name"])
+        spent = str(invitation.id)
+        invitation.delete()
+        member = Membership.objects.filter(user=user).first()
+        return member or admit(user, invitation.role, invitation.needs_guardian, invitation=spent)
+
+
+def send_waiting_invitations() -> None:
+    """One address that the mail server refuses holds up no other. It fails the job at the end."""
+    waiting, failure = open_invitations().filter(sent_at=None), None
+    for invitation_id in list(waiting.order_by("created_at").values_list("id", flat=True)):
+        try:
+            with transaction.atomic():
+                free = waiting.select_for_update(skip_locked=True)
+                if invitation := free.filter(id=invitation_id).first():
+                    _send(invitation)
+        except (OSError, ValueError) as error:
+            failure = error
+    if failure:
+        raise failure
+
+
+def _send(invitation: Invitation) -> None:
+    token = tokens.new_token()
+    invitation.digest, invitation.sent_at = tokens.digest(token), timezone.now()
+    invitation.save()
+    words = {
+        "school": invitation.organization.name,
+        "link": mail.absolute(reverse("invitation", args=[token])),
+        "days": LIFETIME.days,
+    }
+    body = _(
+        "%(school)s에서 교정에 초대했습니다. %(days)s일 안에 아래 주소를 열어 주세요.\n\n%(link)s\n\n모르는 초대라면 이 메일을 지우시면 됩니다."
+    )
+    mail.send(invitation.email, _("%(school)s에서 초대했습니다") % words, body % words)
+
+
+def _count_mail(actor: Actor, email: str) -> None:
+    rates.limit(f"invite:{actor.organization.id}:{email}", _MAILS_A_DAY_TO_ONE_ADDRESS, 24 * 3600)
+
+
+def _send_later(actor: Actor) -> None:
+    import_string(settings.ENQUEUE_MAIL)("tenants.send_invitations", actor.organization.id)

@@ -1,0 +1,43 @@
+"""Spreadsheets for people to open, in which no text ever becomes a formula."""
+
+import io
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import xlsxwriter
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def workbook(header: Sequence[object], rows: Iterable[Sequence[object]]) -> bytes:
+    """Numbers and times keep their type. All else is a text cell, even after someone edits it."""
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        text = book.add_format({"num_format": "@", "quote_prefix": True})
+        title = book.add_format({"num_format": "@", "quote_prefix": True, "bold": True})
+        time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        for column, name in enumerate(header):
+            sheet.write_string(0, column, str(name), title)
+        for line, row in enumerate(rows, 1):
+            for column, value in enumerate(row):
+                if isinstance(value, datetime):
+                    sheet.write_datetime(line, column, timezone.make_naive(value), time)
+                elif isinstance(value, int | float) and not isinstance(value, bool):
+                    sheet.write_number(line, column, value)
+                elif value is not None:
+                    sheet.write_string(line, column, str(value), text)
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, len(header) - 1, 24)
+    return content.getvalue()
+
+
+def download(
+    filename: str, header: Sequence[object], rows: Iterable[Sequence[object]]
+) -> HttpResponse:
+    """`filename` ends in .xlsx."""
+    disposition = content_disposition_header(True, filename) or "attachment"
+    return HttpResponse(workbook(header, rows), XLSX, headers={"Content-Disposition": disposition})

@@ -1,0 +1,80 @@
+"""The pages outside any organisation: choosing one, founding one, and the ways into one."""
+
+from typing import cast
+
+from allauth.account.adapter import get_adapter
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from apps.tenants import founding, invitations, join_codes, rates
+from apps.tenants.accounts import INVITATION_IN_SESSION, JOIN_CODE_IN_SESSION
+from apps.tenants.actors import Actor, memberships_of
+from apps.tenants.forms.people import FoundingForm, JoinForm
+from apps.tenants.models import User
+from apps.tenants.pages import form_status, open_page, refusal_on, submitted
+from apps.tenants.refusals import NotFound, Refusal
+from apps.tenants.roles import Scope
+
+# Room for a whole school behind one address, and still millennia for guessing 40 bits.
+_CODES_TRIED_A_MINUTE = 300
+
+
+@login_required
+@open_page()
+def home(request: HttpRequest) -> HttpResponse:
+    memberships = memberships_of(cast(User, request.user))
+    if len(memberships) == 1 and "choose" not in request.GET:
+        actor = Actor.of_member(memberships[0])
+        beginning = actor.can(Scope.MANAGE) and actor.organization.shows_first_steps
+        return redirect("first-steps" if beginning else "ask", actor.organization.slug)
+    context = {"memberships": memberships, "may_found": settings.SIGNUP_IS_OPEN}
+    return render(request, "tenants/organizations.html", context)
+
+
+@login_required
+@open_page(["GET", "POST"])
+def found(request: HttpRequest) -> HttpResponse:
+    form = FoundingForm(submitted(request))
+    if form.is_valid():
+        with refusal_on(form):
+            made = founding.found_organization(cast(User, request.user), **form.cleaned_data)
+            return redirect("first-steps", made.slug)
+    context = {"form": form, "may_found": settings.SIGNUP_IS_OPEN}
+    return render(request, "tenants/found.html", context, status=form_status(form))
+
+
+@open_page(["GET", "POST"])
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    """Opening the link changes nothing, as mail scanners open it too."""
+    try:
+        found = invitations.find_invitation(token)
+    except NotFound:
+        message = _("이미 썼거나 기간이 지난 초대입니다. 관리자에게 다시 보내 달라고 해 주세요.")
+        raise Refusal("not_found", message, 404) from None
+    if not isinstance(request.user, User):
+        request.session[INVITATION_IN_SESSION] = token
+        get_adapter(request).stash_verified_email(request, found.email)
+    elif request.method == "POST":
+        invitations.accept_invitation(request.user, token)
+        return redirect("ask", found.organization.slug)
+    return render(request, "tenants/invitation.html", {"invitation": found})
+
+
+@open_page(["GET", "POST"])
+def join(request: HttpRequest) -> HttpResponse:
+    """First the code, then the school that it names, then the step in."""
+    form, code = JoinForm(submitted(request) or request.GET or None), None
+    if form.is_valid():
+        with refusal_on(form):
+            rates.limit(f"join:{rates.address_of(request)}", _CODES_TRIED_A_MINUTE)
+            code = join_codes.find_join_code(form.cleaned_data["code"])
+            if not isinstance(request.user, User):
+                request.session[JOIN_CODE_IN_SESSION] = code.code
+            elif request.method == "POST":
+                join_codes.join(request.user, code.code)
+                return redirect("ask", code.organization.slug)
+    context = {"form": form, "code": None if form.errors else code}
+    return render(request, "tenants/join.html", context, status=form_status(form))

@@ -1,0 +1,71 @@
+"""An organisation's first steps, its own settings, its usage and its audit log."""
+
+from datetime import date, timedelta
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from apps.tenants import audit_log, quotas
+from apps.tenants.actors import Actor
+from apps.tenants.forms.settings import AuditFilterForm, MonthForm, OrganizationForm
+from apps.tenants.founding import FirstSteps
+from apps.tenants.models import Organization
+from apps.tenants.organizations import change_organization
+from apps.tenants.pages import checked, form_status, page, refusal_on, submitted
+from apps.tenants.roles import Scope
+from apps.tenants.usage import usage_report
+
+_ENTRIES_ON_A_PAGE = 50
+
+
+@page(Scope.MANAGE, ["GET", "POST"])
+def first_steps(request: HttpRequest, actor: Actor) -> HttpResponse:
+    if request.method == "POST":
+        change_organization(actor, shows_first_steps=False)
+        return redirect("ask", actor.organization.slug)
+    return render(request, "tenants/first_steps.html", {"done": FirstSteps.so_far()})
+
+
+@page(Scope.MANAGE, ["GET", "POST"])
+def general(request: HttpRequest, actor: Actor) -> HttpResponse:
+    # A copy: a form writes what was typed into its instance, even when it is refused.
+    edited = Organization.objects.get(id=actor.organization.id)
+    form = OrganizationForm(submitted(request), instance=edited)
+    if form.is_valid():
+        with refusal_on(form):
+            change_organization(actor, **form.cleaned_data)
+            messages.success(request, _("저장했습니다."))
+            return redirect("general", actor.organization.slug)
+    return render(request, "tenants/general.html", {"form": form}, status=form_status(form))
+
+
+@page(Scope.MANAGE)
+def usage(request: HttpRequest, actor: Actor) -> HttpResponse:
+    report = usage_report(**checked(MonthForm(request.GET)))
+    first = date.fromisoformat(f"{report.month}-01")
+    context = {
+        "report": report,
+        "month": first,
+        "earlier": first - timedelta(days=1),
+        "later": first < quotas.month_start().date() and first + timedelta(days=31),
+    }
+    return render(request, "tenants/usage.html", context)
+
+
+@page(Scope.MANAGE)
+def audit(request: HttpRequest, actor: Actor) -> HttpResponse:
+    form = AuditFilterForm(request.GET)
+    entries = audit_log.entries(actor, **checked(form))
+    shown = Paginator(entries, _ENTRIES_ON_A_PAGE).get_page(request.GET.get("page"))
+    context = {"form": form, "page": shown, "lines": audit_log.named(list(shown))}
+    return render(request, "tenants/audit.html", context)
+
+
+@page(Scope.MANAGE)
+def audit_export(request: HttpRequest, actor: Actor) -> HttpResponse:
+    return audit_log.export(
+        actor, audit_log.entries(actor, **checked(AuditFilterForm(request.GET)))
+    )

@@ -1,0 +1,67 @@
+"""The privacy notice: as the school writes it, as a member reads it, and as a guardian does."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from apps.tenants import consent
+from apps.tenants.actors import Actor, members_with_consent
+from apps.tenants.forms.people import GuardianRequestForm, OwnConsentForm
+from apps.tenants.forms.settings import NoticeForm
+from apps.tenants.pages import form_status, open_page, page, refusal_on, submitted
+from apps.tenants.roles import Scope
+
+
+@page(Scope.MANAGE, ["GET", "POST"])
+def edit_notice(request: HttpRequest, actor: Actor) -> HttpResponse:
+    notice = consent.current_notice()
+    text = notice.text if notice else consent.starter_notice(actor.organization.name)
+    form = NoticeForm(submitted(request), initial={"text": text})
+    if form.is_valid():
+        with refusal_on(form):
+            consent.publish_notice(actor, **form.cleaned_data)
+            messages.success(request, _("저장했습니다."))
+            return redirect("notice", actor.organization.slug)
+    lacking = members_with_consent().filter(lacks_consent=True).count()
+    context = {"form": form, "notice": notice, "lacking": lacking}
+    return render(request, "tenants/notice.html", context, status=form_status(form))
+
+
+@page(Scope.ASK, ["GET", "POST"], before_consent=True)
+def privacy(request: HttpRequest, actor: Actor) -> HttpResponse:
+    notice, step, slug = consent.current_notice(), request.POST.get("step"), actor.organization.slug
+    read = {"number": notice.number if notice else 0}
+    own = OwnConsentForm(request.POST if step == "own" else None, initial=read, auto_id="own_%s")
+    guardian = GuardianRequestForm(request.POST if step == "guardian" else None, initial=read)
+    if step == "withdraw":
+        consent.withdraw_own_consent(actor)
+        return redirect("privacy", slug)
+    if own.is_valid():
+        consent.give_own_consent(actor, own.cleaned_data["number"])
+        return redirect("ask", slug)
+    if guardian.is_valid():
+        with refusal_on(guardian):
+            consent.ask_guardian(actor, **guardian.cleaned_data)
+            return redirect("privacy", slug)
+    standing = (
+        actor.membership
+        and consent.standing_consents(actor.membership).order_by("given_at").first()
+    )
+    context = {"notice": notice, "own": own, "guardian": guardian, "consent": standing}
+    return render(
+        request,
+        "tenants/privacy.html",
+        context,
+        status=max(form_status(own), form_status(guardian)),
+    )
+
+
+@open_page(["GET", "POST"])
+def guardian(request: HttpRequest, token: str) -> HttpResponse:
+    if (answer := request.POST.get("answer")) in ("yes", "no"):
+        consent.answer_as_guardian(token, agrees=answer == "yes")
+        return redirect("guardian", token)
+    return render(
+        request, "tenants/guardian.html", {"consent": consent.find_guardian_request(token)}
+    )

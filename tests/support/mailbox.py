@@ -1,0 +1,35 @@
+"""Read what was mailed: by this process, into Django's outbox, or by the product, into files."""
+
+import email
+import email.policy
+import re
+from pathlib import Path
+
+from django.conf import settings
+from django.core import mail
+
+from tests.support.waiting import eventually
+
+
+def mails_to(address):
+    """Their bodies."""
+    filed = [
+        email.message_from_bytes(part, policy=email.policy.default)
+        for path in sorted(Path(settings.EMAIL_FILE_PATH).glob("*"))
+        for part in path.read_bytes().split(b"-" * 79 + b"\n")[:-1]
+    ]
+    return [message.get_body().get_content() for message in filed if message["To"] == address] + [
+        message.body for message in mail.outbox if address in message.to
+    ]
+
+
+def mailed_path(address, start, besides=()):
+    """The path of a link that starts so, once it has come."""
+
+    def found():
+        paths = re.findall(
+            rf"https?://[^/\s]+({re.escape(start)}\S+)", "\n".join(mails_to(address))
+        )
+        return next((path for path in reversed(paths) if path not in besides), None)
+
+    return eventually(found)

@@ -1,0 +1,75 @@
+import re
+import time
+
+from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
+from django.core.management import call_command
+from django.test import Client
+
+from apps.tenants.models import Organization, Plan
+from tests.support.mailbox import mailed_path
+from tests.support.school import PASSWORD, new_address
+
+
+def sign_in(person, password=PASSWORD):
+    client = Client()
+    client.post("/accounts/login/", {"login": person.user.email, "password": password})
+    return client
+
+
+def is_in(client, school):
+    return client.get(school.url("privacy")).status_code == 200
+
+
+def test_guessing_locks_one_account_and_not_the_school_behind_the_same_address(office):
+    for _ in range(5):
+        sign_in(office.student, "a wrong guess")
+    assert not is_in(sign_in(office.student), office)
+    assert is_in(sign_in(office.teacher), office)
+
+
+def test_a_reset_link_sets_a_new_password_once_and_ends_other_sessions(office):
+    person, client, new = office.student, Client(), "another good password"
+    assert is_in(person.client, office)
+    client.post("/accounts/password/reset/", {"email": person.user.email})
+    link = mailed_path(person.user.email, "/accounts/password/reset/key/")
+    client.post(client.get(link).url, {"password1": new, "password2": new})
+    assert is_in(sign_in(person, new), office) and not is_in(person.client, office)
+    assert "password1" not in Client().get(link, follow=True).text
+
+
+def test_a_second_factor_is_asked_for_until_the_operator_turns_it_off(office):
+    def code(step):
+        return format_hotp_value(hotp_value(secret, int(time.time()) // 30 + step))
+
+    client = sign_in(office.teacher)
+    secret = re.search(r'value="([A-Z2-7]{32})"', client.get("/accounts/2fa/totp/activate/").text)[
+        1
+    ]
+    client.post("/accounts/2fa/totp/activate/", {"code": code(0)})
+    client = sign_in(office.teacher)
+    assert not is_in(client, office)
+    client.post("/accounts/2fa/authenticate/", {"code": code(1)})
+    assert is_in(client, office)
+    call_command("create_operator", office.owner.user.email)
+    chosen = {"action": "turn_off_second_factor", "_selected_action": office.teacher.user.id}
+    office.owner.client.post("/operator/tenants/user/", chosen)
+    assert is_in(sign_in(office.teacher), office)
+
+
+def test_only_the_operator_sets_plans(office, other_office):
+    plan, operator = Plan.objects.create(name=new_address()), other_office.student
+    path = f"/operator/tenants/organization/{office.organization.id}/change/"
+    form = {"name": "새 이름", "kind": "school", "plan": plan.id, "uses_writing_model": "on"}
+    ours = Organization.objects.filter(id=office.organization.id)
+    assert office.owner.client.post(path, form, follow=True).status_code == 403
+    assert ours.get().plan is None
+    call_command("create_operator", operator.user.email)
+    for page in ("", "tenants/plan/", "tenants/organization/", "tenants/user/"):
+        assert operator.client.get(f"/operator/{page}").status_code == 200
+    assert office.owner.user.email in operator.client.get(path).text
+    operator.client.post(path, form)
+    assert (ours.get().plan, ours.get().uses_writing_model) == (plan, False)
+    assert operator.client.get(office.url("members")).status_code == 404
+    call_command("create_operator", operator.user.email, "--remove")
+    assert operator.client.get(path).status_code == 302
+    assert Client().get("/operator/login/").url.startswith("/accounts/login/")
