@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from apps.grounding.facts.quantities import values
+from apps.grounding.facts.values import Value
 from apps.grounding.likeness import grams
 from apps.grounding.passages import Evidence, Layer, Passage
 from apps.language import rules
@@ -34,8 +36,10 @@ class Statement:
     """The lead-ins of a list item, or the rule that a proviso qualifies."""
     items: list["Statement"] = field(default_factory=list)
     provisos: list["Statement"] = field(default_factory=list)
-    amended_by: "Statement | None" = None
-    """The feedback whose value has been written into `text`."""
+    corrected_by: "Statement | None" = None
+    """The more trusted statement that withdrew it, or whose value has been written into `text`."""
+    retracted: list[Value] = field(default_factory=list)
+    """The values that it once gave, or quotes only to deny."""
 
     @property
     def evidence(self) -> Evidence:
@@ -46,12 +50,24 @@ class Statement:
         return bool(_EXCEPTION.match(self.text))
 
     @property
-    def place(self) -> tuple[int, Layer, Span]:
-        return self.passage.number, self.layer, self.span
+    def in_context(self) -> str:
+        return " ".join(one.text for one in (*self.leads, self))
 
     @cached_property
     def grams(self) -> frozenset[str]:
         return grams(self.text)
+
+    @property
+    def setting(self) -> frozenset[str]:
+        """The words that it takes for granted: its heading's and its lead-ins'."""
+        return grams(self.topic).union(*(lead.grams for lead in self.leads))
+
+    @cached_property
+    def values(self) -> list[Value]:
+        return values(self.text)
+
+    def rewrite(self, text: str) -> None:
+        self.text, self.values, self.grams = text, values(text), grams(text)
 
 
 def statements(passage: Passage, layer: Layer) -> list[Statement]:
@@ -64,7 +80,7 @@ class _Reader:
     def __init__(self, passage: Passage, layer: Layer) -> None:
         self.passage, self.layer, self.text = passage, layer, passage.layer(layer)
         self.lines = line_spans(self.text)
-        self.article, self.paragraph, self.topic = "", 0, ""
+        self.article, self.paragraph, self.topic = "", 0, passage.title
         if named := rules.ARTICLE.search(passage.title):
             self.article = rules.article_label(named)
             heading = _HEADING.match(passage.title, named.start())
@@ -97,6 +113,8 @@ class _Reader:
 
     def _line(self, index: int) -> list[Statement]:
         start, end = self.lines[index]
+        if self.text.startswith("#", start) and not rules.ARTICLE.search(self.text, start, end):
+            self.topic = self.text[start:end].lstrip("# ")
         if heading := _HEADING.match(self.text, start, end):
             self.article, self.paragraph = rules.article_label(heading), 0
             self.topic, start = heading[3] or "", heading.end()

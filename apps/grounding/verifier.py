@@ -1,13 +1,33 @@
 """Check a text against passages, claim by claim."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from apps.grounding import firewall, likeness
+from apps.grounding import corrections, firewall, likeness
 from apps.grounding.claims import Claim, split_claims
-from apps.grounding.passages import Layer, Passage
-from apps.grounding.statements import statements
-from apps.grounding.verdicts import CheckedClaim, Reason, Report, Why
-from apps.language.inference.client import Inference, InferenceUnavailable, inference
+from apps.grounding.facts.citations import citations, without_attribution
+from apps.grounding.facts.exceptions import exceptions_to
+from apps.grounding.judging import Judge, Judgement
+from apps.grounding.parts import parts
+from apps.grounding.passages import Evidence, Passage
+from apps.grounding.selection import Pool
+from apps.grounding.statements import Statement
+from apps.grounding.verdicts import CheckedClaim, Reason, Report, Verdict, Why
+from apps.language.inference.client import (
+    Inference,
+    InferenceFailed,
+    InferenceUnavailable,
+    inference,
+)
+from apps.language.sentences import sentences
+from apps.language.text import has_hangul
+
+# Past this the model would cut a clause short, and pass its end unread.
+_LONGEST_CLAUSE = 450
+_LONGEST_ENGLISH_CLAUSE = 900
+_LONGEST_CLAIM = 3000
+# A proviso counts as mentioned when the text has this share of the words that are its own.
+_MENTIONED = 0.4
 
 
 def verify(
@@ -17,6 +37,7 @@ def verify(
     exempt: Collection[str] = (),
     models: Inference | None = None,
 ) -> Report:
+    """`text` may cite passages as [n]. `exempt` holds the product's own fixed notices."""
     return check(split_claims(text, exempt), passages, models=models)
 
 
@@ -30,49 +51,148 @@ def verify_each(
 def check(
     claims: Sequence[Claim], passages: Sequence[Passage], *, models: Inference | None = None
 ) -> Report:
-    checked = tuple(_check(claim, passages, models or inference()) for claim in claims)
-    return Report(checked, frozenset(passage.number for passage in passages if passage.relevant))
+    verifier = Verifier(models)
+    checked = [verifier.check(claim, passages) for claim in claims]
+    return verifier.report(
+        claims, checked, [passage.number for passage in passages if passage.relevant]
+    )
 
 
 class Verifier:
+    """Checks the claims of one text, reading each passage once."""
+
     def __init__(self, models: Inference | None = None) -> None:
         self._models = models or inference()
+        self._read: dict[Passage, tuple[list[Statement], list[Statement]]] = {}
 
     def check(self, claim: Claim, passages: Sequence[Passage]) -> CheckedClaim:
-        return _check(claim, passages, self._models)
+        try:
+            judgement = self._judge(claim, passages)
+        except (InferenceUnavailable, InferenceFailed):
+            return CheckedClaim.unchecked(claim)
+        return _screened(claim, judgement)
 
     def report(
         self, claims: Sequence[Claim], checked: Sequence[CheckedClaim], relevant: Collection[int]
     ) -> Report:
-        return Report(tuple(checked), frozenset(relevant))
+        """What can be settled only once every claim has been checked."""
+        said = likeness.grams(" ".join(claim.statement for claim in claims))
+        settled = []
+        for at, (claim, result) in enumerate(zip(claims, checked, strict=True)):
+            if claim.items:
+                result = _lead_in(result, checked[at + 1 : at + 1 + claim.items])
+            quoted = {
+                evidence
+                for other in checked
+                if other is not result and other.is_supported
+                for evidence in other.evidence
+            }
+            omitted = tuple(
+                one
+                for one in result.omitted_provisos
+                if not _is_mentioned(one, result, said, quoted)
+            )
+            settled.append(replace(result, omitted_provisos=omitted))
+        return Report(tuple(settled), frozenset(relevant))
+
+    def _judge(self, claim: Claim, passages: Sequence[Passage]) -> Judgement:
+        if len(claim.statement) > _LONGEST_CLAIM:
+            return Judgement(Reason(Why.TOO_LONG), 0.0, [])
+        for passage in passages:
+            if passage not in self._read:
+                self._read[passage] = corrections.trusted_statements(passage)
+        standing = [one for passage in passages for one in self._read[passage][0]]
+        withdrawn = [one for passage in passages for one in self._read[passage][1]]
+        sentence = without_attribution(
+            claim.statement, " ".join(passage.title for passage in passages)
+        )
+        clauses = self._clauses(sentence)
+        if not clauses:
+            return Judgement(Reason(Why.NO_EVIDENCE), 0.0, [])
+        if any(
+            len(one) > (_LONGEST_CLAUSE if has_hangul(one) else _LONGEST_ENGLISH_CLAUSE)
+            for one in clauses
+        ):
+            return Judgement(Reason(Why.TOO_LONG), 0.0, [])
+        # Whichever passage the claim cites: a correction of one copy of a rule holds for the others.
+        if corrected := corrections.overruled(clauses, standing, withdrawn, self._models):
+            note, *_ = corrected
+            return Judgement(Reason(Why.CORRECTED, found=note.evidence.quote), 0.0, corrected)
+
+        def against(statements: Sequence[Statement]) -> Judgement:
+            judge = Judge(Pool(statements, self._models), self._models)
+            return judge.judge(sentence, clauses, citations(claim.statement))
+
+        cited = [one for one in standing if one.passage.number in claim.cited]
+        judgement = against(cited or standing)
+        if judgement.reason.code is not Why.ENTAILED and 0 < len(cited) < len(standing):
+            elsewhere = against(standing)
+            return elsewhere if elsewhere.reason.code is Why.ENTAILED else judgement
+        return judgement
+
+    def _clauses(self, statement: str) -> list[str]:
+        found = sentences(statement)
+        tagged = iter(self._models.morphemes([one for one in found if has_hangul(one)]))
+        return [
+            part for one in found for part in parts(one, next(tagged) if has_hangul(one) else [])
+        ]
 
 
-def _check(claim: Claim, passages: Sequence[Passage], models: Inference) -> CheckedClaim:
-    place = claim.text, claim.start, claim.end
-    wanted = likeness.grams(claim.statement)
-    pool = [
-        found for passage in passages for layer in Layer for found in statements(passage, layer)
-    ]
-    if not pool:
-        return CheckedClaim(*place, Reason(Why.NO_EVIDENCE), cited=claim.cited)
-    best = max(pool, key=lambda statement: len(wanted & statement.grams))
-    premise = " ".join(one.text for one in [*best.leads, best, *best.items])
-    try:
-        odds = models.entail([(premise, claim.statement)])[0]
-    except InferenceUnavailable:
-        return CheckedClaim(*place, Reason(Why.CHECKER_UNAVAILABLE), cited=claim.cited)
-    findings = firewall.screen(claim.text, premise)
-    code = (
-        Why.ENTAILED
-        if odds.entailment > 0.5
-        else Why.OPPOSITE
-        if odds.contradiction > 0.5
-        else Why.NOT_ENTAILED
+def _screened(claim: Claim, judgement: Judgement) -> CheckedClaim:
+    """Apply the firewall, and repair the citation of a claim that passes."""
+    used, reason, support = judgement.used, judgement.reason, judgement.support
+    shown = [one for statement in used for one in (statement.corrected_by, statement) if one]
+    evidence = tuple(dict.fromkeys(one.evidence for one in shown))
+    findings = firewall.screen(claim.text, "\n".join(one.text for one in shown))
+    stop = next((finding for finding in findings if finding.level.stops), None)
+    if stop and reason.code.verdict is not Verdict.CONTRADICTED:
+        code = Why.BLOCKED if stop.level is firewall.Level.BLOCK else Why.SOURCE_REQUIRED
+        reason, support = Reason(code, stop.phrase), 0.0
+    checked = CheckedClaim(
+        claim.text,
+        claim.start,
+        claim.end,
+        reason,
+        round(support, 3),
+        evidence,
+        claim.cited,
+        findings=findings,
     )
-    reason = next(
-        (Reason(Why.BLOCKED, one.phrase) for one in findings if one.level.stops), Reason(code)
+    if not checked.is_supported:
+        return checked
+    numbers = tuple(sorted({one.passage for one in evidence}))
+    if claim.cited and not set(numbers) <= set(claim.cited):
+        reason = Reason(Why.CITATION_REPAIRED, _marks(claim.cited), _marks(numbers))
+    provisos = dict.fromkeys(one.evidence for rule in used for one in exceptions_to(rule))
+    return replace(checked, reason=reason, citations=numbers, omitted_provisos=tuple(provisos))
+
+
+def _marks(numbers: Sequence[int]) -> str:
+    return "".join(f"[{number}]" for number in numbers)
+
+
+def _lead_in(lead: CheckedClaim, items: Sequence[CheckedClaim]) -> CheckedClaim:
+    """A lead-in says nothing alone. It was checked with each of its items, and stands if one does."""
+    best = max(
+        (item for item in items if item.is_supported), key=lambda item: item.support, default=None
     )
-    citations = (best.passage.number,) if reason.code is Why.ENTAILED else ()
-    return CheckedClaim(
-        *place, reason, odds.entailment, (best.evidence,), claim.cited, citations, findings
+    if not best or lead.is_supported or lead.is_blocked or lead.reason.code not in _ONLY_UNPROVEN:
+        return lead
+    return replace(
+        lead,
+        reason=Reason(Why.ENTAILED),
+        support=best.support,
+        evidence=best.evidence,
+        citations=best.citations,
     )
+
+
+_ONLY_UNPROVEN = (Why.NOT_ENTAILED, Why.PART_NOT_ENTAILED, Why.NO_EVIDENCE, Why.OPPOSITE)
+
+
+def _is_mentioned(
+    proviso: Evidence, claim: CheckedClaim, said: frozenset[str], quoted: Collection[Evidence]
+) -> bool:
+    rule = likeness.grams(" ".join(one.quote for one in claim.evidence if one != proviso) + " 다만")
+    own = likeness.grams(proviso.quote) - rule
+    return likeness.share(own, said) >= (_MENTIONED / 2 if proviso in quoted else _MENTIONED)

@@ -23,6 +23,10 @@ class InferenceUnavailable(ConnectionError):
     """The inference process is down or starting. Trying again later can work."""
 
 
+class InferenceFailed(RuntimeError):
+    """The inference process is up, and could not do this."""
+
+
 class Morpheme(NamedTuple):
     form: str
     tag: str
@@ -86,7 +90,7 @@ class Inference:
         except (OSError, ValueError) as error:
             raise InferenceUnavailable(operation) from error
         if "error" in reply:
-            raise RuntimeError(f"{operation} failed in the inference process: {reply['error']}")
+            raise InferenceFailed(f"{operation} failed in the inference process: {reply['error']}")
         return list(reply["results"])
 
 
