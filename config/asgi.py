@@ -1,5 +1,8 @@
 """The web server's entry point: Django for HTTP, Channels for sockets."""
 
+import os
+
+from django.conf import settings
 from django.core.asgi import get_asgi_application
 
 django_application = get_asgi_application()
@@ -9,7 +12,11 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
 from apps.jobs.sockets import same_origin_only  # noqa: E402
 from config.body_limit import limit_body  # noqa: E402
+from config.safeguards import refuse_unsafe_role  # noqa: E402
 from config.urls import socket_patterns  # noqa: E402
+
+if settings.PRODUCTION:
+    refuse_unsafe_role(os.environ["DATABASE_URL"])
 
 application = ProtocolTypeRouter(
     {

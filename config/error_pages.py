@@ -1,10 +1,18 @@
 """Errors that no view caught: JSON under /api/, a page everywhere else."""
 
+import sys
+
+from botocore.exceptions import BotoCoreError, ClientError
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
+from redis import RedisError
 
 from apps.tenants.pages import refusal_page
-from apps.tenants.refusals import Forbidden, NotFound, Refusal
+from apps.tenants.refusals import Forbidden, NotFound, Refusal, Unavailable
+
+# The database, Redis or the storage is down. It is still logged, and trying again later can work.
+_OUTAGES = (OperationalError, RedisError, OSError, BotoCoreError, ClientError)
 
 
 def _reply(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -27,7 +35,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     refusal = Refusal("server_error", _("문제가 생겼습니다. 잠시 후 다시 시도해 주세요."), 500)
+    if isinstance(sys.exception(), _OUTAGES):
+        refusal = Unavailable()
     if request.path.startswith("/api/"):
-        return JsonResponse(refusal.body(), status=500)
+        return JsonResponse(refusal.body(), status=refusal.status)
     # No request context: the database may be what failed.
     return refusal_page(None, refusal)

@@ -1,11 +1,13 @@
 """The Celery worker: one task that works through a lane's due jobs, and a sweeper beside it."""
 
 import logging
+import os
 import threading
 from typing import Any
 
 import django
 from celery.signals import setup_logging, worker_ready, worker_shutting_down
+from django.conf import settings
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
@@ -16,7 +18,11 @@ from apps.jobs.broker import WORK_TASK, celery  # noqa: E402
 from apps.jobs.lanes import Lane  # noqa: E402
 from apps.jobs.turns import Turns  # noqa: E402
 from apps.language.inference.client import inference  # noqa: E402
+from config.safeguards import refuse_unsafe_role  # noqa: E402
 from worker.kinds import HANDLERS  # noqa: E402
+
+if settings.PRODUCTION:
+    refuse_unsafe_role(os.environ["DATABASE_URL"])
 
 logger = logging.getLogger(__name__)
 app = celery

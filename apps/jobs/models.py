@@ -3,6 +3,7 @@
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from apps.tenants.models import Membership, TenantModel, TenantRow
 
@@ -54,12 +55,14 @@ class Job(TenantModel):
     request_id = models.CharField(max_length=64, blank=True)
 
     class Meta:
+        verbose_name = verbose_name_plural = _("멈춘 작업")
         indexes = [
+            models.Index(fields=["finished_at"], name="jobs_finished"),
             models.Index(
                 fields=["due_at"],
                 name="jobs_due",
                 condition=models.Q(status__in=["queued", "running"]),
-            )
+            ),
         ]
 
 

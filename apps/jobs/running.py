@@ -5,7 +5,6 @@ import contextvars
 import logging
 import threading
 import time
-import traceback
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -114,7 +113,7 @@ def _attempt(job: Job, handlers: Mapping[str, Handler]) -> None:
     run, handler = Run(job), handlers.get(job.kind)
     with contextlib.suppress(Superseded):
         if job.tries > MOST_TRIES:
-            _give_up(run, handler, "The worker died")
+            _give_up(run, handler, "Stopped, or its worker died")
             return
         try:
             with _heartbeat(run):
@@ -142,9 +141,7 @@ def claim(job_id: uuid.UUID) -> Job | None:
 
 def _retry_or_give_up(run: Run, handler: Handler | None, error: Exception) -> None:
     job, name = run.job, type(error).__name__
-    # Without the error's message, which can quote a question or a document.
-    trace = "".join(traceback.format_tb(error.__traceback__))
-    logger.error("Job %s (%s) raised %s on try %s\n%s", job.id, job.kind, name, job.tries, trace)
+    logger.error("A %s job failed on try %s", job.kind, job.tries, exc_info=error)
     connection.close()
     if job.tries >= MOST_TRIES:
         _give_up(run, handler, name)
@@ -165,7 +162,7 @@ def _give_up(run: Run, handler: Handler | None, reason: str) -> None:
             raise
         except Exception as error:
             # Otherwise a fault in `give_up` itself would bring the job back for ever.
-            logger.error("Giving up job %s raised %s", run.job.id, type(error).__name__)
+            logger.error("Giving up a %s job failed", run.job.kind, exc_info=error)
 
 
 @contextlib.contextmanager

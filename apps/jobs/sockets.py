@@ -15,10 +15,12 @@ from urllib.parse import urlsplit
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
+from redis import RedisError
 
 from apps.jobs.models import Event
 from apps.jobs.streams import group_name, watchable_streams
 from apps.tenants.actors import Actor, member_actor
+from apps.tenants.members import socket_group
 from apps.tenants.refusals import NotFound
 from apps.tenants.scope import tenant_scope
 
@@ -51,19 +53,34 @@ class StreamSocket(AsyncWebsocketConsumer):
         self._seen: dict[uuid.UUID, int] = {}
         self._news = asyncio.Event()
         self._sender: asyncio.Task[None] | None = None
+        self._groups: set[str] = set()
         try:
-            await database_sync_to_async(self._actor)()
+            actor = await database_sync_to_async(self._actor)()
         except NotFound:
             await self.close()
             return
+        if actor.membership:
+            # A removal or a change of role wakes this group.
+            await self._join(socket_group(actor.membership.id))
         await self.accept()
         self._sender = asyncio.create_task(self._keep_sending())
 
     async def disconnect(self, code: int) -> None:
         if self._sender:
             self._sender.cancel()
-        for stream_id in self._seen:
-            await self.channel_layer.group_discard(group_name(stream_id), self.channel_name)
+        for group in list(self._groups):
+            await self._leave(group)
+
+    async def _join(self, group: str) -> None:
+        """A missed wake-up only delays an event, as the socket also looks by itself."""
+        self._groups.add(group)
+        with contextlib.suppress(RedisError, OSError):
+            await self.channel_layer.group_add(group, self.channel_name)
+
+    async def _leave(self, group: str) -> None:
+        self._groups.discard(group)
+        with contextlib.suppress(RedisError, OSError):
+            await self.channel_layer.group_discard(group, self.channel_name)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
@@ -76,7 +93,7 @@ class StreamSocket(AsyncWebsocketConsumer):
             await self.close(CLOSED_BAD_MESSAGE)
             return
         self._seen[stream_id] = after
-        await self.channel_layer.group_add(group_name(stream_id), self.channel_name)
+        await self._join(group_name(stream_id))
         self._news.set()
 
     async def wake(self, message: dict[str, Any]) -> None:
@@ -96,7 +113,7 @@ class StreamSocket(AsyncWebsocketConsumer):
                 continue
             for stream_id in refused:
                 del self._seen[stream_id]
-                await self.channel_layer.group_discard(group_name(stream_id), self.channel_name)
+                await self._leave(group_name(stream_id))
                 await self.send(json.dumps({"stream": str(stream_id), "kind": "not_found"}))
             for event in events:
                 self._seen[event.stream_id] = event.number

@@ -19,11 +19,21 @@ def _database_answers() -> bool:
     return True
 
 
+def parts() -> dict[str, bool]:
+    found = {"database": _database_answers(), "models": inference().is_ready()}
+    try:
+        return found | {"redis": True, "workers": all(has_worker(lane) for lane in Lane)}
+    except RedisError:
+        return found | {"redis": False, "workers": False}
+
+
 @require_safe
 def ready(request: HttpRequest) -> JsonResponse:
-    parts = {"database": _database_answers(), "models": inference().is_ready()}
-    try:
-        parts |= {"redis": True, "workers": all(has_worker(lane) for lane in Lane)}
-    except RedisError:
-        parts |= {"redis": False, "workers": False}
-    return JsonResponse(parts, status=200 if all(parts.values()) else 503)
+    found = parts()
+    return JsonResponse(found, status=200 if all(found.values()) else 503)
+
+
+@require_safe
+def alive(request: HttpRequest) -> JsonResponse:
+    """Asks nothing of other services: restarting this process would not mend them."""
+    return JsonResponse({"alive": True})

@@ -4,16 +4,20 @@ This runs on the machine's own Python, so it uses the standard library alone. Ea
 stamp when it ends: an interrupted set-up resumes, and a finished one touches no network.
 """
 
+import contextlib
 import fcntl
 import hashlib
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+# An installed wheel holds the same tree as a checkout, without the development files.
+IS_CHECKOUT = (ROOT / "run").exists()
+COMMAND = "./run" if IS_CHECKOUT else "gyojeong"
 RATTLER = "py-rattler==0.30.0"
 NETWORK_ADVICE = (
     "Check the network connection (set HTTPS_PROXY behind a proxy) and that the disk has 6 GB "
@@ -65,37 +69,51 @@ def _installer_python(cache: Path) -> Path:
     return python
 
 
-def build_runtime(requirements: Sequence[Path]) -> Path:
-    """Return the runtime's prefix, first installing whatever it lacks."""
-    cache = cache_folder()
-    recipe = ROOT / "environment.yml"
-    prefix = cache / f"runtime-{_digest(recipe.read_text())}"
+@contextlib.contextmanager
+def _turn_to_install() -> Iterator[None]:
     previous_mask = os.umask(0o022)
     try:
-        cache.mkdir(parents=True, exist_ok=True)
-        with (cache / "setup.lock").open("w") as lock:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        with (cache_folder() / "setup.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (prefix / ".programs").exists():
-                script = Path(__file__).with_name("conda_install.py")
-                _step(
-                    "Installing PostgreSQL, Redis, PyTorch and OCR (about 750 MB, once)",
-                    prefix / ".programs",
-                    [_installer_python(cache), "-I", script, recipe, prefix, cache / "packages"],
-                )
-            for path in requirements:
-                _step(
-                    f"Installing the Python packages in {path.name} (a minute or two, once)",
-                    prefix / f".{path.stem}-{_digest(path.read_text())}",
-                    [prefix / "bin" / "python", "-m", "pip", "install", "-q", "-r", path],
-                )
+            yield
     finally:
         os.umask(previous_mask)
+
+
+def programs_prefix(name: str, recipe: Path) -> Path:
+    return cache_folder() / f"{name}-{_digest(recipe.read_text())}"
+
+
+def install_programs(name: str, recipe: Path, title: str) -> Path:
+    """Install a conda-forge recipe unless it is there already, and return its prefix."""
+    cache, prefix = cache_folder(), programs_prefix(name, recipe)
+    with _turn_to_install():
+        if not (prefix / ".programs").exists():
+            script = Path(__file__).with_name("conda_install.py")
+            command = [_installer_python(cache), "-I", script, recipe, prefix, cache / "packages"]
+            _step(title, prefix / ".programs", list(map(str, command)))
     return prefix
 
 
-def main(arguments: list[str]) -> None:
+def build_runtime(requirements: Sequence[Path]) -> Path:
+    """Return the runtime's prefix, first installing whatever it lacks."""
+    title = "Installing PostgreSQL, Redis, PyTorch and OCR (about 750 MB, once)"
+    prefix = install_programs("runtime", ROOT / "environment.yml", title)
+    with _turn_to_install():
+        for path in requirements:
+            _step(
+                f"Installing the Python packages in {path.name} (a minute or two, once)",
+                prefix / f".{path.stem}-{_digest(path.read_text())}",
+                [prefix / "bin" / "python", "-m", "pip", "install", "-q", "-r", path],
+            )
+    return prefix
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
     requirements = [ROOT / "requirements.txt"]
-    if arguments[:1] in (["test"], ["exec"]):
+    if IS_CHECKOUT and arguments[:1] in (["test"], ["exec"]):
         requirements.append(ROOT / "requirements-dev.txt")
     try:
         prefix = build_runtime(requirements)
@@ -107,6 +125,8 @@ def main(arguments: list[str]) -> None:
     environment = _isolated() | {
         "PATH": f"{programs}{os.pathsep}{os.environ.get('PATH', '')}",
         "PYTHONPATH": str(ROOT),
+        # Otherwise a config.py in the folder where the command is typed would be taken for ours.
+        "PYTHONSAFEPATH": "1",
     }
     python = str(programs / "python")
     os.execve(python, [python, "-m", "config.launcher.cli", *arguments], environment)

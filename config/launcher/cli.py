@@ -10,20 +10,30 @@ from types import FrameType
 
 from filelock import FileLock, Timeout
 
+from config.launcher import doctor
+from config.launcher.bootstrap import COMMAND, IS_CHECKOUT
 from config.launcher.errors import StartError
 from config.launcher.home import Home
-from config.launcher.stack import Stack, check_port, say
+from config.launcher.stack import Stack, check_port, fetch_models, say
 from config.launcher.testing import run_tests
 
-USAGE = """\
-./run                    start everything, until Ctrl+C
-./run test [OPTIONS]     run the tests against throwaway services (pytest's options, --coverage)
-./run manage COMMAND     run a management command against the same data
-./run exec PROGRAM       run a development tool, such as ruff, from the private runtime"""
+_COMMANDS = {
+    "up": "start everything, until Ctrl+C (the default)",
+    "web": "start only the web server, beside your own PostgreSQL and Redis",
+    "worker": "start only the workers, beside your own PostgreSQL and Redis",
+    "setup": "download the programs and the models, and start nothing",
+    "doctor": "name what is missing or wrong",
+    "backup FILE": "write the database and the files to one archive",
+    "restore FILE": "fill an empty instance from a backup",
+    "manage COMMAND": "run a management command against the same data",
+    "test [OPTIONS]": "run a checkout's tests (pytest's options, --coverage)",
+    "exec PROGRAM": "run a tool, such as psql or ruff, from the private runtime",
+}
+USAGE = "\n".join(f"{COMMAND} {name:<16} {purpose}" for name, purpose in _COMMANDS.items())
 
 # Management commands that need more than the database as the app's role.
-_AS_OWNER = {"migrate"}
-_WITH_WORKERS = {"load_documents", "reindex", "shell"}
+_AS_OWNER = {"migrate", "backup", "restore"}
+_WITH_WORKERS = {"load_documents", "reindex", "shell", "evaluate", "delete_organization"}
 
 
 def _lock(home: Home, name: str) -> FileLock:
@@ -56,36 +66,50 @@ def _turn(home: Home) -> Iterator[bool]:
             return
 
 
-def _port() -> int:
-    text = os.environ.get("GYOJEONG_PORT") or "8000"
-    if not text.isdecimal() or not 0 < int(text) < 65536:
-        raise StartError(f"GYOJEONG_PORT must be a number from 1 to 65535, not {text!r}.")
-    return int(text)
+def _is_production() -> bool:
+    return os.environ.get("GYOJEONG_ENV") == "production"
 
 
-def up(home: Home) -> int:
-    host, port = os.environ.get("GYOJEONG_HOST") or "127.0.0.1", _port()
-    address = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
+def _check_settings(home: Home) -> None:
+    if problem := next(doctor.setting_problems(home), None):
+        raise StartError(problem)
+
+
+def serve(home: Home, command: str) -> int:
+    """`up` runs every part; `web` and `worker` each run one, with the models that it needs."""
+    if command != "up" and not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")):
+        raise StartError(f"`{command}` needs DATABASE_URL and REDIS_URL. `up` brings its own.")
+    _check_settings(home)
+    host, port = (
+        os.environ.get("GYOJEONG_HOST") or "127.0.0.1",
+        int(os.environ.get("GYOJEONG_PORT") or 8000),
+    )
+    local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    address = f"http://[{local}]:{port}" if ":" in local else f"http://{local}:{port}"
     with _turn(home) as ours:
         if not ours:
             raise StartError(
                 f"Already running from {home.path}. Set GYOJEONG_HOME for a second one."
             )
-        check_port(host, port)
+        if command != "worker":
+            check_port(host, port)
         with Stack(home) as stack:
-            say("Starting PostgreSQL and Redis")
+            say("Preparing PostgreSQL and Redis")
             stack.start_data()
-            say("Starting the models, the workers and the web server")
+            say("Starting the models and the servers")
             stack.start_inference()
-            stack.start_workers()
-            stack.start_web(host, port)
-            if os.environ.get("GYOJEONG_ENV") != "production":
+            if command != "web":
+                stack.start_workers()
+            if command != "worker":
+                stack.start_web(host, port)
+            if command == "up" and not _is_production():
                 _create_demo_once(stack)
             stack.wait_for_inference()
             with _lock(home, "serving"):
-                stack.wait_until_ready(address)
-                print(f"\nGyojeong is ready: {address}\nLogs: {home.path / 'logs'}", flush=True)
-                print("Press Ctrl+C to stop.", flush=True)
+                if command != "worker":
+                    stack.wait_until_ready(address, "readyz" if command == "up" else "healthz")
+                    print(f"\nGyojeong is ready: {address}")
+                print(f"Logs: {home.path / 'logs'}\nPress Ctrl+C to stop.", flush=True)
                 stack.supervise()
     return 0
 
@@ -98,7 +122,15 @@ def _create_demo_once(stack: Stack) -> None:
 
 def manage(home: Home, arguments: list[str]) -> int:
     command = arguments[0] if arguments else "help"
+    if command != "doctor":
+        _check_settings(home)
+    elif doctor.report(home):
+        return 1
     with _turn(home) as ours, Stack(home) as stack:
+        if command == "restore" and not ours:
+            raise StartError("Stop this instance first, or restore into a new GYOJEONG_HOME.")
+        if command == "doctor" and not ours:
+            arguments = [*arguments, "--running"]
         if ours:
             stack.start_data()
             if command in _WITH_WORKERS:
@@ -118,11 +150,16 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 def _dispatch(command: str, arguments: list[str]) -> int:
     home = Home.from_environment()
     match command, arguments:
-        case "up", []:
-            return up(home)
+        case "up" | "web" | "worker", []:
+            return serve(home, command)
+        case "setup", []:
+            fetch_models(home.environment())
+            return 0
+        case "doctor" | "backup" | "restore", _:
+            return manage(home, [command, *arguments])
         case "manage", _:
             return manage(home, arguments)
-        case "test", _:
+        case "test", _ if IS_CHECKOUT:
             return run_tests(arguments)
         case "exec", [program, *_]:
             os.execvpe(program, arguments, home.environment())
@@ -144,7 +181,7 @@ def main() -> None:
         sys.exit(f"\n{error}\nCheck that GYOJEONG_HOME is a folder that you can write to.")
     except KeyboardInterrupt:
         say("Stopped")
-        sys.exit(0 if command == "up" else 130)
+        sys.exit(0 if command in ("up", "web", "worker") else 130)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import stat
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ from urllib.parse import quote
 
 from filelock import FileLock
 
-from config.launcher.bootstrap import ROOT, cache_folder
+from config.launcher.bootstrap import IS_CHECKOUT, ROOT, cache_folder
 from config.launcher.errors import StartError
 
 DATABASE = "gyojeong"
@@ -31,9 +32,9 @@ class Home:
 
     @classmethod
     def from_environment(cls) -> "Home":
-        return cls(
-            Path(os.environ.get("GYOJEONG_HOME") or ROOT / ".gyojeong").expanduser().resolve()
-        )
+        data = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share")
+        default = ROOT / ".gyojeong" if IS_CHECKOUT else data / "gyojeong"
+        return cls(Path(os.environ.get("GYOJEONG_HOME") or default).expanduser().resolve())
 
     def folder(self, name: str) -> Path:
         return private_folder(private_folder(self.path) / name)
@@ -70,15 +71,20 @@ class Home:
     def redis_url(self) -> str:
         return f"unix://:{self.secrets['redis']}@{self.socket_path('redis')}/redis.sock"
 
-    def environment(self) -> dict[str, str]:
+    def environment(self, chosen: Mapping[str, str] = os.environ) -> dict[str, str]:
         """What every process of this instance is told. The operator's own values come first."""
+        restored = self.path / "restored-secret-key"
         defaults = {
             "DATABASE_URL": self.database_url(APP_ROLE),
             "REDIS_URL": self.redis_url,
-            "GYOJEONG_SECRET_KEY": self.secrets["secret_key"],
+            "GYOJEONG_SECRET_KEY": restored.read_text()
+            if restored.exists()
+            else self.secrets["secret_key"],
             "GYOJEONG_INFERENCE_SOCKET": str(self.socket_path("inference") / "inference.sock"),
             "GYOJEONG_MODEL_CACHE": str(cache_folder() / "models"),
         }
-        given = {name: value for name, value in os.environ.items() if value or name not in defaults}
+        given = {name: value for name, value in chosen.items() if value or name not in defaults}
         fixed = {"GYOJEONG_HOME": str(self.path), "DJANGO_SETTINGS_MODULE": "config.settings"}
+        if files := given.get("GYOJEONG_FILES"):
+            fixed["GYOJEONG_FILES"] = str(Path(files).expanduser().resolve())
         return defaults | given | fixed

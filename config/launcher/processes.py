@@ -41,7 +41,9 @@ class Process:
 
     def start(self) -> None:
         program, account = self.program, self.program.account
-        with self.log.open("ab") as log:
+        to_file = program.environment.get("GYOJEONG_LOG_TO") != "stderr"
+        with self.log.open("ab") as file:
+            log = file if to_file else None
             self._child = subprocess.Popen(
                 program.command,
                 env=program.environment,

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import TracebackType
 from typing import Self
 
@@ -20,6 +20,7 @@ from config.launcher.catalogues import compile_catalogues
 from config.launcher.errors import StartError
 from config.launcher.home import Home
 from config.launcher.processes import Process, Program, end_leftovers, stop
+from config.safeguards import role_problem
 
 _DATA_SERVICES = ("postgres", "redis")
 _RESTART_PAUSE_SECONDS = 1
@@ -41,15 +42,22 @@ def check_port(host: str, port: int) -> None:
             ) from None
 
 
+def fetch_models(environment: Mapping[str, str]) -> None:
+    if failed := prepare_models(environment, say):
+        raise StartError(f"Could not prepare the model {failed}.\n{NETWORK_ADVICE}")
+
+
 class Stack:
     """The caller holds the home's lock while this starts or runs anything."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, chosen: Mapping[str, str] | None = None) -> None:
+        """`chosen` is the operator's environment, and by default this process's."""
+        chosen = os.environ if chosen is None else chosen
         self.home = home
-        self.environment = home.environment()
+        self.environment = home.environment(chosen)
         self.processes: dict[str, Process] = {}
-        self._external = {name for name in ("DATABASE_URL", "REDIS_URL") if os.environ.get(name)}
-        self._urls = roles.database_urls(home)
+        self._external = {name for name in ("DATABASE_URL", "REDIS_URL") if chosen.get(name)}
+        self._urls = roles.database_urls(home, chosen)
         self.environment["DATABASE_URL"] = self._urls.app
 
     def __enter__(self) -> Self:
@@ -82,11 +90,16 @@ class Stack:
             roles.provision_local(self.home)
         if self._urls.owner:
             command = [sys.executable, "-m", "django", "migrate"]
-            Process(self.home, Program("migrate", command, self.owner_environment)).run_to_end()
+            with roles.turn_to_migrate(self._urls.owner):
+                Process(self.home, Program("migrate", command, self.owner_environment)).run_to_end()
+        if problem := role_problem(self._urls.app):
+            raise StartError(problem)
 
     def start_inference(self) -> None:
-        if failed := prepare_models(self.environment, say):
-            raise StartError(f"Could not prepare the model {failed}.\n{NETWORK_ADVICE}")
+        """Unless GYOJEONG_INFERENCE_SOCKET names the one that another home on this machine runs."""
+        if Inference(self.environment["GYOJEONG_INFERENCE_SOCKET"]).is_ready():
+            return
+        fetch_models(self.environment)
         self.home.make_socket_folder("inference")
         self._launch("inference", ["apps.language.inference.server"])
 
@@ -114,9 +127,10 @@ class Stack:
 
     def wait_for_inference(self) -> None:
         inference = Inference(self.environment["GYOJEONG_INFERENCE_SOCKET"])
-        self.processes["inference"].wait_until(inference.is_ready)
+        if ours := self.processes.get("inference"):
+            ours.wait_until(inference.is_ready)
 
-    def wait_until_ready(self, address: str) -> None:
+    def wait_until_ready(self, address: str, probe: str = "readyz") -> None:
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
         def ready() -> bool:
@@ -124,7 +138,7 @@ class Stack:
                 if not process.running:
                     raise process.failure()
             try:
-                opener.open(f"{address}/readyz", timeout=10).close()
+                opener.open(f"{address}/{probe}", timeout=10).close()
             except OSError:
                 return False
             return True

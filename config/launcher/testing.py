@@ -1,6 +1,7 @@
 """`gyojeong test`: pytest against a throwaway home. tests/conftest.py starts the services."""
 
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -11,7 +12,13 @@ from config.launcher.catalogues import compile_catalogues
 from config.launcher.home import Home
 
 # Where things are installed. Every other setting could point the tests at real data or a provider.
-_KEPT = {"GYOJEONG_CACHE", "GYOJEONG_MODEL_CACHE", "GYOJEONG_CHROMIUM", "GYOJEONG_SCREENSHOTS"}
+_KEPT = {
+    "GYOJEONG_CACHE",
+    "GYOJEONG_MODEL_CACHE",
+    "GYOJEONG_CHROMIUM",
+    "GYOJEONG_SCREENSHOTS",
+    "GYOJEONG_LOG_ERROR_TEXT",
+}
 
 
 def run_tests(arguments: list[str]) -> int:
@@ -27,6 +34,9 @@ def run_tests(arguments: list[str]) -> int:
         compile_catalogues(home)
         plain = home.environment() | {
             "GYOJEONG_TESTING": "1",
+            # Where the tests' own webhook receivers listen.
+            "GYOJEONG_WEBHOOK_NETWORKS": "127.0.0.1/32",
+            "GYOJEONG_METRICS_TOKEN": secrets.token_hex(16),
             "COVERAGE_FILE": f"{scratch}/coverage",
         }
         # Coverage starts itself in every Python process that sees this: web and workers count too.

@@ -2,36 +2,49 @@
 
 import hashlib
 import os
+from ipaddress import ip_network
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 
+from config.safeguards import secret_problem
 from config.settings import api, people
 from config.settings.api import *  # noqa: F403
+from config.settings.environment import choice, listed, port, required
 from config.settings.people import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
 
-
-def _required(name: str) -> str:
-    if value := os.environ.get(name):
-        return value
-    raise ImproperlyConfigured(f"{name} is not set. ./run and ./run manage set it for you.")
-
-
-def _list(name: str) -> list[str]:
-    return [item.strip() for item in os.environ.get(name, "").split(",") if item.strip()]
-
-
 ROOT = Path(__file__).resolve().parents[2]
-HOME = Path(_required("GYOJEONG_HOME"))
-PRODUCTION = os.environ.get("GYOJEONG_ENV") == "production"
-SECRET_KEY = _required("GYOJEONG_SECRET_KEY")
-REDIS_URL = _required("REDIS_URL")
+HOME = Path(required("GYOJEONG_HOME"))
+PRODUCTION = choice("GYOJEONG_ENV", "development", "production") == "production"
+SECRET_KEY = required("GYOJEONG_SECRET_KEY")
+if PRODUCTION and (_problem := secret_problem(SECRET_KEY)):
+    raise ImproperlyConfigured(_problem)
+REDIS_URL = required("REDIS_URL")
 DEBUG = False
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *_list("GYOJEONG_ALLOWED_HOSTS")]
+
+# The start of every link that leaves the site, as in a mail. It has no trailing slash.
+BASE_URL = os.environ.get("GYOJEONG_BASE_URL") or f"http://127.0.0.1:{port('GYOJEONG_PORT', 8000)}"
+BASE_URL = BASE_URL.rstrip("/")
+_SITE = urlsplit(BASE_URL)
+if _SITE.scheme not in ("http", "https") or not _SITE.hostname or _SITE.path or _SITE.query:
+    raise ImproperlyConfigured("GYOJEONG_BASE_URL must look like https://ask.example.org.")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _SITE.hostname]
+ALLOWED_HOSTS += listed("GYOJEONG_ALLOWED_HOSTS", str)
+METRICS_TOKEN = os.environ.get("GYOJEONG_METRICS_TOKEN", "")
+WEBHOOK_NETWORKS = listed("GYOJEONG_WEBHOOK_NETWORKS", ip_network)
+
+if PRODUCTION:
+    SECURE_SSL_REDIRECT = True
+    # Probes come straight to a process, past the proxy that holds the certificate.
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     *(f"apps.{found.parent.name}" for found in sorted(ROOT.glob("apps/*/urls.py"))),
@@ -48,6 +61,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "apps.operations.requests.observe",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "config.middleware.choose_language",
     "config.middleware.harden",
@@ -79,7 +93,7 @@ TEMPLATES = [
 
 # Data
 
-DATABASES = {"default": dj_database_url.parse(_required("DATABASE_URL"), conn_health_checks=True)}
+DATABASES = {"default": dj_database_url.parse(required("DATABASE_URL"), conn_health_checks=True)}
 DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
 # Set only for the owner's connection: the role that `migrate` then grants the tables to.
 APP_ROLE = os.environ.get("GYOJEONG_APP_ROLE", "")
@@ -88,7 +102,9 @@ if os.environ.get("GYOJEONG_POOL"):
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
         "min_size": 1,
         "max_size": 32,
-        "timeout": 20,
+        "timeout": 10,
+        # The pauses between reconnections double, so a long outage would be followed by a long wait.
+        "reconnect_timeout": 5,
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -103,7 +119,23 @@ CHANNEL_LAYERS = {
     }
 }
 
-MEDIA_ROOT = HOME / "files"
+MEDIA_ROOT = Path(os.environ.get("GYOJEONG_FILES") or HOME / "files")
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if _BUCKET := os.environ.get("GYOJEONG_S3_BUCKET"):
+    STORAGES["default"] = {
+        "BACKEND": "config.storage.Bucket",
+        "OPTIONS": {
+            "bucket_name": _BUCKET,
+            "endpoint_url": os.environ.get("GYOJEONG_S3_ENDPOINT") or None,
+            "region_name": os.environ.get("GYOJEONG_S3_REGION") or "us-east-1",
+            # Always our own, so that boto3 never picks up a key meant for something else.
+            "access_key": required("GYOJEONG_S3_ACCESS_KEY"),
+            "secret_key": required("GYOJEONG_S3_SECRET_KEY"),
+        },
+    }
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 MAX_UPLOAD_BYTES = 200 * 1024 * 1024
@@ -115,20 +147,13 @@ SERVESTATIC_USE_FINDERS = True
 
 # Mail and cookies
 
-# The start of every link that leaves the site, as in a mail. It has no trailing slash.
-BASE_URL = (
-    os.environ.get("GYOJEONG_BASE_URL")
-    or f"http://127.0.0.1:{os.environ.get('GYOJEONG_PORT') or 8000}"
-).rstrip("/")
 EMAIL_HOST = os.environ.get("GYOJEONG_SMTP_HOST", "")
 EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else 'filebased'}.EmailBackend"
 EMAIL_FILE_PATH = HOME / "mail"
-EMAIL_PORT = int(os.environ.get("GYOJEONG_SMTP_PORT") or 587)
+EMAIL_PORT = port("GYOJEONG_SMTP_PORT", 587)
 EMAIL_HOST_USER = os.environ.get("GYOJEONG_SMTP_USER", "")
 EMAIL_HOST_PASSWORD = os.environ.get("GYOJEONG_SMTP_PASSWORD", "")
-_SMTP_SECURITY = os.environ.get("GYOJEONG_SMTP_SECURITY") or "starttls"
-if _SMTP_SECURITY not in ("starttls", "tls", "none"):
-    raise ImproperlyConfigured("GYOJEONG_SMTP_SECURITY must be starttls, tls or none.")
+_SMTP_SECURITY = choice("GYOJEONG_SMTP_SECURITY", "starttls", "tls", "none")
 EMAIL_USE_TLS, EMAIL_USE_SSL = _SMTP_SECURITY == "starttls", _SMTP_SECURITY == "tls"
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = os.environ.get("GYOJEONG_MAIL_FROM") or "Gyojeong <no-reply@localhost>"
@@ -149,11 +174,17 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = "Asia/Seoul"
 USE_TZ = True
 
+choice("GYOJEONG_LOG_TO", "files", "stderr")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "config.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "uvicorn": {"handlers": [], "propagate": True},
+        # A line for each request and job, from the servers alone.
+        "apps": {"level": "INFO" if os.environ.get("GYOJEONG_POOL") else "WARNING"},
+    },
 }

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import secrets
 import signal
 import socket
 import stat
@@ -69,7 +70,9 @@ def test_a_taken_port_is_explained(instance):
 
 def test_the_life_of_an_instance(instance):
     """One test, as each start takes a while: production, kill -9, a start with the demo, a stop."""
-    assert "Password" not in instance.start(GYOJEONG_ENV="production")
+    assert "Password" not in instance.start(
+        GYOJEONG_ENV="production", GYOJEONG_SECRET_KEY=secrets.token_hex(32)
+    )
     assert (
         "Known slugs: none" in instance.run("manage", "add_member", "demo", "a@example.com").stderr
     )

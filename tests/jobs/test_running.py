@@ -8,6 +8,7 @@ from django.utils import timezone
 from apps.jobs import queue
 from apps.jobs.models import Event, Job, Stream
 from apps.jobs.running import MOST_TRIES, Handler, run_job
+from config.logs import JsonFormatter
 
 
 @pytest.fixture
@@ -63,8 +64,10 @@ def test_a_retry_repeats_no_finished_step(job):
     assert (job.status, done, kinds(job)) == ("done", [1], ["초안"])
 
 
-def test_a_job_that_always_fails_stops_and_logs_no_text(job, caplog):
-    question = "학생의 질문"
+def test_a_job_that_always_fails_stops_and_logs_no_text(job, caplog, monkeypatch):
+    monkeypatch.delenv("GYOJEONG_LOG_ERROR_TEXT", raising=False)
+    question = "a student's question"
+    caplog.handler.setFormatter(JsonFormatter())
 
     def fails(run):
         raise ValueError(question)

@@ -208,4 +208,10 @@ class Migration(migrations.Migration):
                 fields=("stream", "number"), name="one_event_number"
             ),
         ),
+        migrations.AddIndex(
+            model_name="job", index=models.Index(fields=["finished_at"], name="jobs_finished")
+        ),
+        migrations.AlterModelOptions(
+            name="job", options={"verbose_name": "멈춘 작업", "verbose_name_plural": "멈춘 작업"}
+        ),
     ]

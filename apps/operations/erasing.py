@@ -1,0 +1,79 @@
+"""Erase one person from an organisation. The audit log holds only ids, so it stays as it is."""
+
+import functools
+import itertools
+import uuid
+from collections.abc import Iterable
+
+from django.contrib.admin.utils import NestedObjects
+from django.core.files.storage import default_storage
+from django.db import DEFAULT_DB_ALIAS, models, transaction
+
+from apps.jobs.models import Job, Stream
+from apps.operations import exports, tables
+from apps.operations.models import Export
+from apps.tenants import audit
+from apps.tenants.actors import Actor, memberships_of
+from apps.tenants.members import remove_member
+from apps.tenants.models import Invitation, Membership, User
+from apps.tenants.refusals import one
+from apps.tenants.roles import Scope
+
+
+@transaction.atomic
+def erase_member(actor: Actor, member_id: uuid.UUID) -> None:
+    """Their account goes too, unless they belong to another organisation."""
+    actor.require(Scope.MANAGE)
+    member = one(Membership.objects.select_related("user"), id=member_id)
+    theirs = [
+        row
+        for key in tables.keys_to(Membership)
+        if tables.is_personal(key)
+        for row in key.model._base_manager.filter(**{key.name: member})
+    ]
+    _erase(theirs)
+    Invitation.objects.filter(email=member.user.email).delete()
+    # This refuses, and so undoes the rest, for the last owner or an admin who tries an owner.
+    remove_member(actor, member_id)
+    delete_unused_accounts([member.user_id])
+    audit.record(actor, "member.erased", member_id)
+
+
+@transaction.atomic
+def erase_end_user(actor: Actor, end_user: str) -> None:
+    """Everything asked under a partner's own id for a person, with any of the school's keys."""
+    actor.require(Scope.MANAGE)
+    _erase(
+        row
+        for field in tables.fields_named(tables.END_USER)
+        for row in field.model._base_manager.filter(**{field.name: end_user})
+        if end_user
+    )
+    audit.record(actor, "end_user.erased", None)
+
+
+def _erase(rows: Iterable[models.Model]) -> None:
+    """The rows and all that hangs from them: files, and streams, whose events and steps hold text."""
+    doomed = NestedObjects(DEFAULT_DB_ALIAS)
+    for _table, alike in itertools.groupby(rows, type):
+        doomed.collect(list(alike))
+    stream_ids = []
+    for table, found in doomed.model_objs.items():
+        for key in tables.keys_to(Stream):
+            if key.model is table:
+                stream_ids += [getattr(row, key.attname) for row in found]
+        for field in tables.file_fields(table):
+            for name in filter(None, (getattr(row, field.name).name for row in found)):
+                transaction.on_commit(functools.partial(default_storage.delete, name), robust=True)
+    # Jobs first, as a worker locks them first: this waits out a write that is under way.
+    list(Job.objects.filter(stream__in=stream_ids).select_for_update().values_list("id"))
+    Stream.objects.filter(id__in=stream_ids).delete()
+    for table, found in doomed.model_objs.items():
+        table._base_manager.filter(pk__in=[row.pk for row in found]).delete()
+    exports.discard(Export.objects.all())
+
+
+def delete_unused_accounts(user_ids: Iterable[uuid.UUID]) -> None:
+    for user in User.objects.filter(id__in=user_ids, is_operator=False).select_for_update():
+        if not memberships_of(user):
+            user.delete()
