@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from apps.answers.models import Citation
-from apps.answers.statements import Statement
-from apps.documents.models import Chunk
 from apps.language import rules
 from apps.language.sentences import Span
+from apps.search.statements import Statement
 
 # A short lead-in reads naturally above its item. A long one would push the answer out of sight.
 _SHORT_LEAD = 120
@@ -22,22 +21,23 @@ class Quotation:
 def quote(statements: Sequence[Statement]) -> Quotation:
     lines: list[str] = []
     citations: list[Citation] = []
-    for statement in statements:
+    for statement, *siblings in _by_list(statements):
         chunk = statement.chunk
-        for span in _spans(statement):
-            quoted = span.of(chunk.text)
+        for span in _spans(statement, siblings):
+            quoted = span.of(statement.body)
             if any(
                 citation.source == chunk.source and quoted in citation.quote
                 for citation in citations
             ):
                 continue
-            citations.append(cite(chunk, span, len(citations) + 1))
+            citations.append(cite(statement, span, len(citations) + 1))
             shown = quoted[1:].lstrip() if rules.PARAGRAPH_MARK.match(quoted) else quoted
             lines.append(f"{shown} [{len(citations)}]")
     return Quotation("\n".join(lines), citations)
 
 
-def cite(chunk: Chunk, span: Span, number: int) -> Citation:
+def cite(statement: Statement, span: Span, number: int) -> Citation:
+    chunk = statement.chunk
     return Citation(
         number=number,
         chunk=chunk,
@@ -46,19 +46,32 @@ def cite(chunk: Chunk, span: Span, number: int) -> Citation:
         page=chunk.page,
         start=span.start,
         end=span.end,
-        quote=span.of(chunk.text),
+        quote=span.of(statement.body),
     )
 
 
-def _spans(statement: Statement) -> Iterator[Span]:
+def _by_list(statements: Sequence[Statement]) -> list[list[Statement]]:
+    """Items of one list stay together, under the one lead-in."""
+    groups: dict[object, list[Statement]] = {}
+    for statement in statements:
+        key = (statement.chunk.id, statement.body, *(statement.leads or [statement.span, None]))
+        groups.setdefault(key, []).append(statement)
+    return list(groups.values())
+
+
+def _spans(statement: Statement, siblings: list[Statement]) -> Iterator[Span]:
     """The statement first, then its conditions and exceptions."""
-    leads, items = statement.leads, statement.items
+    leads = statement.leads
     lead_first = sum(lead.end - lead.start for lead in leads) <= _SHORT_LEAD
     if lead_first:
         yield from leads
-    yield statement.span
-    if items:
-        yield Span(items[0].start, items[-1].end)
+    for each in (statement, *siblings):
+        yield each.span
+        if each.items:
+            yield Span(each.items[0].start, each.items[-1].end)
+        # An exception to one item alone must not seem to follow from the next.
+        yield from (span for span in each.provisos if span.start > each.span.start and siblings)
     if not lead_first:
         yield from leads
-    yield from statement.provisos
+    for each in (statement, *siblings):
+        yield from each.provisos

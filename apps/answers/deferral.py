@@ -2,6 +2,8 @@
 
 import re
 
+from apps.search.references import ATTACHMENT
+
 _ELSEWHERE = re.compile(
     r"(?:따로|별도로?)\s?(?:\S+\s){0,2}(?:정한다|정하|공고한다|공지|안내)|소정의?\s?(?:기간|기일|기한|금액|절차|학점)"
     r"|(?:령|규칙|조례|학칙|세칙|내규|규정|정관|지침)(?:으로|로|에서?)\s?정한다|(?:사항|기준|방법|절차)[은는].{0,30}정한다|추후\s?(?:공지|안내|공고)"
@@ -10,21 +12,14 @@ _ELSEWHERE = re.compile(
 _PLACEHOLDER = re.compile(
     r"소정의?\s?(?:기간|기일|기한)|(?:정하는|정한|정해진|지정된)\s?(?:기간|기일|기한|금액)"
 )
-_ATTACHMENT = re.compile(r"별표\s?(\d+(?:(?:의|-)\d+)?)?")
 
 
 def defers(sentence: str) -> bool:
     return bool(_ELSEWHERE.search(sentence) or _PLACEHOLDER.search(sentence))
 
 
-def attachment_named(sentence: str) -> str | None:
-    """The 별표 that the sentence points to, as its heading begins."""
-    found = _ATTACHMENT.search(sentence)
-    return f"별표 {found[1] or ''}".strip() if found else None
-
-
 def says_only_attachment(sentence: str) -> bool:
     """별표 2와 같다 states nothing itself, unlike a rule about "the form in 별표 2"."""
     return bool(
-        re.search(rf"{_ATTACHMENT.pattern}.{{0,20}}(?:같|따른다|의한다|정한다|참조)", sentence)
+        re.search(rf"{ATTACHMENT.pattern}.{{0,20}}(?:같|따른다|의한다|정한다|참조)", sentence)
     )

@@ -9,7 +9,7 @@ import snowballstemmer
 from kiwipiepy import Kiwi, Token
 
 from apps.language import rules
-from apps.language.terms import ARTICLE_PREFIX, BIGRAM_PREFIX, VERB_PREFIX
+from apps.language.terms import ARTICLE_PREFIX, VERB_PREFIX, bigrams
 from apps.language.text import normalize
 
 _NOUNS = {"NNG", "NNP", "XR", "SH"}
@@ -136,13 +136,9 @@ def _korean_terms(tokens: list[Token]) -> Iterator[str]:
         if tag in _NOUN_PARTS:
             run += form
         else:
-            yield from _bigrams(run)
+            yield from bigrams(run)
             run = ""
-    yield from _bigrams(run)
-
-
-def _bigrams(run: str) -> Iterator[str]:
-    return (BIGRAM_PREFIX + run[index : index + 2] for index in range(len(run) - 1))
+    yield from bigrams(run)
 
 
 @lru_cache(maxsize=50_000)

@@ -46,7 +46,7 @@ _KINDS = (
     ),
     _wanted("score", r"몇\s?점", r"\d\s?점|\d\.\d|점수?\W*\d"),
     _wanted("area", r"몇\s?평|몇\s?제곱미터", r"\d\s?(?:제곱미터|㎡|평|m)"),
-    _wanted("size", r"크기|규격|사이즈", r"\d\s?(?:센티|밀리|미터|[cm]?m|㎝|㎜|[×x])|[AB]\d"),
+    _wanted("size", r"크기|규격|[사싸]이즈", r"\d\s?(?:센티|밀리|미터|[cm]?m|㎝|㎜|[×x])|[AB]\d"),
     _wanted("age", r"몇\s?(?:살|세)|how old", r"\d\s?(?:세|살|years)"),
     _wanted(
         "hours",
@@ -54,12 +54,16 @@ _KINDS = (
         r"\d\s?(?:시|분|hour|minute|[ap]\.?m)|\d:\d\d|시간\W*\d|자정|정오",
     ),
     _wanted(
-        "people", r"몇\s?(?:명|인)", rf"{_NUMBER}(?:명|인|사람)|(?:인원|정원)\W*\d|{_FRACTION}"
+        "people",
+        r"몇\s?(?:명|인)|(?:최[소대]\s?인원|인원수|정원)[은는]?\W*$|how many (?:people|members|students)",
+        rf"{_NUMBER}(?:명|인|사람)|(?:인원|정원)\W*\d|{_FRACTION}",
     ),
+    _wanted("weeks", r"몇\s?주|how many weeks", rf"{_NUMBER}(?:주|week)|[1-3]\d일"),
     _wanted(
         "duration",
-        r"며칠|몇\s?(?:일|주|달|개월|년|학기)|얼마\s?(?:동안|전|후|뒤|만에|안에)|얼마나\s?(?:걸|지나|오래|자주)|임기"
-        r"|how (?:long|many (?:days|weeks|months|years|semesters))",
+        r"며칠|몇\s?칠|몇\s?(?:일|달|개월|년|학기)|얼마\s?(?:동안|전|후|뒤|만에|안에)|얼마나\s?(?:걸|지나|오래|자주|늦|미[루룰뤄]|연[기장]|기다)|임기"
+        r"|최[대장소]\s?기간"
+        r"|how (?:long|many (?:days|months|years|semesters))",
         rf"{_SPAN}|{_DATE}|즉시|지체\s?없이|매[년월주]|분기|반기|(?:기간|일수|연한)\W*\d",
     ),
     _wanted(
@@ -67,21 +71,43 @@ _KINDS = (
     ),
     _wanted(
         "money",
-        r"얼마(?!나)|몇\s?만?\s?원|금액|how much",
+        r"얼마(?!나)|얼마나\s?(?:돌려|내|드[나는]|환불|깎)|몇\s?만?\s?원|금액|how much",
         rf"\d\s?[십백천만억]*\s?(?:원|%|퍼센트|won|dollar)|\d,\d{{3}}|[$₩]\d|무료|무상|면제|실비|{_FRACTION}",
     ),
     _wanted(
         "time",
-        r"언제|날짜|기한|마감|^when\b|deadline",
+        r"언[제재]|날짜|기한|마감|^when\b|deadline",
         rf"{_SPAN}|{_DATE}|즉시|지체\s?없이|매[년월주]|분기|요일|[전후때날]에|[전날때일]까지|[날때]부터|동시에|직전|이내|말일|미리"
         r"|before|after|within|january|february|march|april|may \d|june|july|august|september|october|november|december",
     ),
+    _wanted(
+        "penalty",
+        r"(?:어떤|무슨)\s?(?:처벌|벌)|처벌[이은]?\s?(?:어떻|뭐|수위)|형량",
+        r"징역|금고|벌금|과태료|징계|정학|퇴학|제적|정지|근신|무효|취소",
+    ),
+    _wanted("amount", r"얼마나", rf"\d|{_NATIVE}|{_FRACTION}"),
 )
+_OTHER_UNIT = re.compile(r"몇\s?(문제|문항|학년|등급|단위|시수|교시|미터|[급층부장편쪽배곳대])")
 
 
 def wanted_value(question: str) -> Wanted | None:
-    return next((kind for kind in _KINDS if kind.asked_by.search(question)), None)
+    if kind := next((kind for kind in _KINDS if kind.asked_by.search(question)), None):
+        return kind
+    if found := _OTHER_UNIT.search(question):
+        unit = found[1]
+        return _wanted(unit, found[0], rf"{_NUMBER}(?:개\s?)?{unit}|{unit}\W+\d")
+    return None
 
 
 def asks_who(question: str) -> bool:
     return bool(re.search(r"누가|누구|어디서 정|\bwho\b", question, re.IGNORECASE))
+
+
+def asks_penalty(question: str) -> bool:
+    return bool(re.search(r"처벌|형량|벌금|과태료|징역|penalt|punish", question, re.IGNORECASE))
+
+
+def asked_at(question: str) -> int | None:
+    """Where the question asks for its value. The word before that usually names the value."""
+    found = re.search(r"(?:최[대소장고]\s?|총\s?)?(?:얼마|몇|며칠|언[제재])", question)
+    return found.start() if found else None

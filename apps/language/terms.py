@@ -1,8 +1,15 @@
 """The kinds of search term. A prefix keeps each kind apart from words with the same letters."""
 
+import re
+import unicodedata
+
 BIGRAM_PREFIX = "~"
 VERB_PREFIX = "^"
 ARTICLE_PREFIX = "§"
+
+_NO_LETTER = re.compile(r"[\W_]+")
+# To Unicode, the dot in 초ㆍ중등 is a letter.
+_MIDDLE_DOT = re.compile("ㆍ")
 
 
 def is_word(term: str) -> bool:
@@ -13,3 +20,17 @@ def is_word(term: str) -> bool:
 def own_article_term(label: str) -> str:
     """Carried only by the article itself, unlike the term of a mention of it."""
     return ARTICLE_PREFIX * 2 + label
+
+
+def body(term: str) -> str:
+    """The term without its prefix."""
+    return term.lstrip(BIGRAM_PREFIX + VERB_PREFIX + ARTICLE_PREFIX)
+
+
+def squeezed(text: str) -> str:
+    """Letters and digits alone, so that spacing, case and punctuation do not matter."""
+    return _NO_LETTER.sub("", unicodedata.normalize("NFKC", _MIDDLE_DOT.sub("", text))).lower()
+
+
+def bigrams(word: str) -> list[str]:
+    return [BIGRAM_PREFIX + word[index : index + 2] for index in range(len(word) - 1)]

@@ -36,6 +36,7 @@ class HitSerializer(serializers.Serializer[Any]):
 
 class Search(TenantView):
     scope = Scope.SEARCH
+    creates = False
 
     @extend_schema(request=SearchSerializer, responses=page_of(HitSerializer))
     def post(self, request: Request) -> Response:

@@ -1,10 +1,13 @@
 """The keyword and vector index. Deleting a version deletes its part of both."""
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from pgvector.django import HalfVectorField
 
 from apps.documents.models import Chunk, Version
-from apps.tenants.models import TenantRow
+from apps.tenants.models import TenantModel, TenantRow
+
+LONGEST_WORD = 40
 
 
 class Segment(TenantRow):
@@ -38,3 +41,27 @@ class Posting(TenantRow):
 
     class Meta:
         indexes = [models.Index(fields=["organization", "term", "segment"], name="posting_by_term")]
+
+
+class MinedTerm(TenantRow):
+    """Another name that a version gives to a term, as in 학교운영위원회(이하 "운영위원회"라 한다)."""
+
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="+")
+    key = models.TextField(db_collation="C")
+    official = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["organization", "key"], name="mined_term_by_key")]
+
+
+class GlossaryEntry(TenantModel):
+    """A school's own everyday word. With no official words, it switches a shipped entry off."""
+
+    everyday = models.CharField(max_length=LONGEST_WORD)
+    key = models.TextField(db_collation="C")
+    official = ArrayField(models.CharField(max_length=LONGEST_WORD))
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["organization", "key"], name="one_glossary_key")
+        ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from apps.language.inference.client import inference
+from apps.language.inference.client import Morpheme, inference
 from apps.language.terms import ARTICLE_PREFIX, BIGRAM_PREFIX, VERB_PREFIX, own_article_term
 from apps.language.text import one_line
 from apps.tenants.refusals import Refusal
@@ -30,6 +30,7 @@ class Query:
     weights: dict[str, float]
     articles: list[str]
     """The articles that it names, such as 제40조."""
+    morphemes: list[Morpheme]
 
 
 def checked_text(text: str) -> str:
@@ -46,7 +47,11 @@ def checked_text(text: str) -> str:
 
 def understand(text: str) -> Query:
     text = checked_text(text)
-    weights = {term: _WEIGHTS.get(term[0], 1.0) for term in inference().terms([text])[0]}
+    weights = {term: weight_of(term) for term in inference().terms([text])[0]}
     articles = [term[1:] for term in weights if term.startswith(ARTICLE_PREFIX)]
     weights |= {own_article_term(label): _OWN_ARTICLE_WEIGHT for label in articles}
-    return Query(text, weights, articles)
+    return Query(text, weights, articles, inference().morphemes([text])[0])
+
+
+def weight_of(term: str) -> float:
+    return _WEIGHTS.get(term[0], 1.0)

@@ -15,6 +15,8 @@ _POINTS_AT_LIST = re.compile(r"다음|각\s?[호목]|아래|following|:$")
 @dataclass(frozen=True)
 class Statement:
     chunk: Chunk
+    body: str
+    """The text that the spans point into: one layer of the chunk."""
     span: Span
     leads: list[Span] = field(default_factory=list)
     """The lead-ins of a list item, or the rule that a proviso qualifies."""
@@ -24,27 +26,27 @@ class Statement:
 
     @property
     def text(self) -> str:
-        return self.span.of(self.chunk.text)
+        return self.span.of(self.body)
 
     def reading(self, *, whole: bool = False) -> str:
         """As one passage. `whole` adds its provisos."""
         spans = [*self.leads, self.span, *self.items, *(self.provisos if whole else [])]
-        return "\n".join(span.of(self.chunk.text) for span in spans)
+        return "\n".join(span.of(self.body) for span in spans)
 
 
 def statements(chunk: Chunk) -> list[Statement]:
-    lines = line_spans(chunk.text)
+    text = chunk.text
+    lines = line_spans(text)
     if chunk.table:
-        return [Statement(chunk, line) for line in lines]
-    roots = outline([line.of(chunk.text) for line in lines])
-    found = [statement for root in roots for statement in _of_node(chunk, lines, root, [], [])]
+        return [Statement(chunk, text, line) for line in lines]
+    roots = outline([line.of(text) for line in lines])
+    found = [each for root in roots for each in _of_node(chunk, text, lines, root, [], [])]
     return [statement for statement in found if not rules.is_deleted(statement.text)]
 
 
 def _of_node(
-    chunk: Chunk, lines: list[Span], node: Node, leads: list[Span], inherited: list[Span]
+    chunk: Chunk, text: str, lines: list[Span], node: Node, leads: list[Span], inherited: list[Span]
 ) -> Iterator[Statement]:
-    text = chunk.text
     own = _sentences(text, lines[node.line])
     pointing = [span for span in own if _POINTS_AT_LIST.search(span.of(text))]
     lead_in = pointing[0] if pointing else own[-1]
@@ -57,12 +59,12 @@ def _of_node(
             others = [other for other in provisos if other != span]
             above = leads if span == rule else [*leads, rule]
             yield Statement(
-                chunk, span, above, items if span == lead_in else [], others + inherited
+                chunk, text, span, above, items if span == lead_in else [], others + inherited
             )
             if span == lead_in:
                 leads_of_items, provisos_of_items = [*above, span], others
     for item in node.items:
-        yield from _of_node(chunk, lines, item, leads_of_items, provisos_of_items + inherited)
+        yield from _of_node(chunk, text, lines, item, leads_of_items, provisos_of_items + inherited)
 
 
 def _sentences(text: str, line: Span) -> list[Span]:

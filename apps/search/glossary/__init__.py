@@ -1,0 +1,1 @@
+"""Everyday words and the official ones that documents use for them."""

@@ -1,0 +1,133 @@
+"""The things that a question speaks of, and how many of them a text covers.
+
+Texts are matched as strings, which spares a second run of the analyser over every candidate.
+"""
+
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from apps.language.asking import asked_at
+from apps.language.terms import BIGRAM_PREFIX, VERB_PREFIX, body, is_word, squeezed
+from apps.search.expansion import Expansion
+from apps.search.query import Query
+
+# Rules seldom use an asker's verbs, and one syllable or a bare number says little.
+_VERB_WORTH = 0.3
+_SLIGHT_WORTH = 0.4
+_JOINT_WORTH = 0.5
+# A word that the library never uses is as often small talk as a subject that it lacks.
+_UNKNOWN_WORTH = 0.7
+# An English word is missing from a Korean library whether or not its subject is.
+_FOREIGN_WORTH = 0.3
+
+
+@dataclass(frozen=True)
+class Idea:
+    wordings: list[list[str]]
+    """The asker's terms for it, then each official wording's."""
+    worth: float
+    is_focus: bool = False
+    """Whether it names the value asked for, as 포상금 does in 포상금은 얼마예요."""
+
+
+def shares(ideas: Sequence[Idea], text: str) -> list[float]:
+    """How much of each idea the text holds, in its best wording."""
+    written, letters = text.lower(), squeezed(text)
+
+    def share(term: str) -> float:
+        word, alone = _needle(term)
+        if word in letters:
+            return float(alone is None or bool(alone.search(written)))
+        if len(word) < 3 or alone:
+            return 0.0
+        # A compound may be there in parts: 교원자격증 in 교원의 자격.
+        return sum(word[start : start + 2] in letters for start in range(len(word) - 1)) / len(word)
+
+    return [max(sum(map(share, terms)) / len(terms) for terms in idea.wordings) for idea in ideas]
+
+
+def coverage(ideas: Sequence[Idea], *found: Sequence[float]) -> float:
+    """The weighted share of the ideas that any of these texts holds."""
+    covered = sum(idea.worth * max(each) for idea, *each in zip(ideas, *found, strict=True))
+    return float(covered / (sum(idea.worth for idea in ideas) or 1))
+
+
+@lru_cache(maxsize=4096)
+def _needle(term: str) -> tuple[str, re.Pattern[str] | None]:
+    """The term's letters and, if they could turn up inside any word, a pattern for them alone."""
+    word = squeezed(body(term))
+    if word.isdigit():
+        return word, re.compile(rf"(?<!\d){',?'.join(map(re.escape, body(term)))}(?!\d)")
+    if len(word) == 1 or word.isascii():
+        # The stemmer writes the y of "library" as i.
+        word = word.removesuffix("i") or word
+        return word, re.compile(rf"(?<![a-z가-힣]){re.escape(word)}")
+    return word, None
+
+
+def ideas_of(query: Query, expansion: Expansion, rarity: Mapping[str, float]) -> list[Idea]:
+    ideas, explained, focus = [], set(), _focus(query)
+    for rewording in expansion.rewordings:
+        morphemes = query.morphemes[rewording.phrase.first : rewording.phrase.last + 1]
+        forms = [morpheme.form.lower() for morpheme in morphemes]
+        own = [term for term in _whole(list(query.weights)) if _is_among(term, forms)]
+        explained.update(own)
+        official = [terms for each in rewording.official if (terms := _whole(each.terms))]
+        if official:
+            worth = max(_worth(term, rarity, expansion) for term in official[0])
+            wordings = [terms for terms in (own, *official) if terms]
+            ideas.append(Idea(wordings, worth, focus in own))
+    for term in _whole(list(query.weights)):
+        if term not in explained:
+            ideas.append(Idea([[term]], _worth(term, rarity, expansion), term == focus))
+    return ideas + _compounds(query, expansion, rarity)
+
+
+def _focus(query: Query) -> str | None:
+    before = [m for m in query.morphemes if m.end <= (asked_at(query.text) or 0)]
+    if before and before[-1].form in ("은", "는", "이", "가"):
+        before.pop()
+    return before[-1].form if before and before[-1].tag in ("NNG", "NNP") else None
+
+
+def _compounds(query: Query, expansion: Expansion, rarity: Mapping[str, float]) -> list[Idea]:
+    """The joint of two nouns that the library also joins: 운영위원회 is more than 운영 and 위원회."""
+    reworded = {
+        place
+        for each in expansion.rewordings
+        for place in range(each.phrase.first, each.phrase.last + 1)
+    }
+    joints = {
+        BIGRAM_PREFIX + left.form[-1] + right.form[0]
+        for place, (left, right) in enumerate(itertools.pairwise(query.morphemes))
+        if left.end == right.start and not reworded & {place, place + 1}
+    }
+    return [
+        Idea([[joint]], _JOINT_WORTH * rarity[joint])
+        for joint in sorted(joints & query.weights.keys() & expansion.known)
+    ]
+
+
+def _whole(terms: list[str]) -> list[str]:
+    return [term for term in terms if is_word(term) or term.startswith(VERB_PREFIX)]
+
+
+def _is_among(term: str, forms: list[str]) -> bool:
+    if term.isascii():
+        return any(form.startswith(term.removesuffix("i")) for form in forms)
+    return body(term) in forms
+
+
+def _worth(term: str, rarity: Mapping[str, float], expansion: Expansion) -> float:
+    # A word is no rarer than its letters: 자격 is also in every 자격증.
+    value = min(rarity[term], rarity.get(BIGRAM_PREFIX + term, rarity[term]))
+    if term.startswith(VERB_PREFIX):
+        value *= _VERB_WORTH
+    elif len(term) == 1 or term.isdigit():
+        value *= _SLIGHT_WORTH
+    if term in expansion.known:
+        return value
+    return value * (_FOREIGN_WORTH if term.isascii() else _UNKNOWN_WORTH)

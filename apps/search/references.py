@@ -1,0 +1,68 @@
+"""Follow 제3조에 따른: a rule that cites an article is also about that article's subject or 별표."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from apps.documents.models import Chunk
+from apps.language import rules
+from apps.language.terms import squeezed
+
+_CITED = re.compile(
+    rf"(?:「(?P<title>[^」]{{1,80}})」\s?|(?<![가-힣])(?P<kind>법|영|학칙|규정|정관)\s?)?(?P<article>{rules.ARTICLE.pattern})"
+)
+ATTACHMENT = re.compile(r"별표\s?(\d+(?:(?:의|-)\d+)?)?")
+_MOST_FOLLOWED = 5
+_SUBORDINATE = re.compile(r"시행(?:령|규칙|세칙)$")
+
+
+class Articles:
+    """The articles among a search's candidates. A cited article that is no candidate adds nothing."""
+
+    def __init__(self, chunks: Sequence[Chunk]) -> None:
+        self._chunks: dict[tuple[str, str], Chunk] = {}
+        for chunk in chunks:
+            if found := rules.ARTICLE.match(chunk.heading_path[-1]):
+                key = (squeezed(chunk.heading_path[0]), rules.article_label(found))
+                self._chunks.setdefault(key, chunk)
+
+    def cited_in(self, text: str, citing: Chunk) -> Iterator[Chunk]:
+        own = squeezed(citing.heading_path[0])
+        parent = _SUBORDINATE.sub("", own)
+        for found in _CITED.finditer(text):
+            title = parent if found["kind"] else squeezed(found["title"] or own)
+            if found["kind"] == "영":
+                title += "시행령"
+            article = rules.ARTICLE.match(found["article"])
+            chunk = article and self._chunks.get((title, rules.article_label(article)))
+            if chunk and chunk.heading_path != citing.heading_path:
+                yield chunk
+
+
+def attachment_named(sentence: str) -> str | None:
+    """The 별표 that the sentence points to, as its heading begins."""
+    found = ATTACHMENT.search(sentence)
+    return f"별표 {found[1] or ''}".strip() if found else None
+
+
+def attachment_of(chunk: Chunk, sentence: str) -> list[Chunk]:
+    """The first chunks of the 별표 that a sentence of this chunk points to, if it was loaded."""
+    if not (label := attachment_named(sentence)):
+        return []
+    near = Chunk.objects.filter(
+        version=chunk.version_id, position__gt=chunk.position, heading_path__0=chunk.heading_path[0]
+    )
+    heading = rf"^{re.escape(label)}( |\(|$)"
+    rows = near.filter(heading_path__1__regex=heading).exclude(category__startswith="heading")
+    return list(rows.select_related("version").order_by("position")[:_MOST_FOLLOWED])
+
+
+def penalties_for(chunk: Chunk) -> list[Chunk]:
+    """The penalty clauses that cite this chunk's article, and so share no words with a question."""
+    if not (article := rules.ARTICLE.match(chunk.heading_path[-1])):
+        return []
+    citing = Chunk.objects.filter(
+        version=chunk.version_id,
+        heading_path__0=chunk.heading_path[0],
+        text__regex=rf"{rules.article_label(article)}(?!의\d).*(징역|금고|벌금|과태료|징계)",
+    )
+    return list(citing.select_related("version").order_by("position")[:_MOST_FOLLOWED])
