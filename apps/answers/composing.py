@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from apps.answers.models import Citation
+from apps.documents.models import Chunk
 from apps.language import rules
 from apps.language.sentences import Span
 from apps.search.statements import Statement
@@ -30,14 +31,14 @@ def quote(statements: Sequence[Statement]) -> Quotation:
                 for citation in citations
             ):
                 continue
-            citations.append(cite(statement, span, len(citations) + 1))
+            citations.append(cite(chunk, span, len(citations) + 1, statement.body))
             shown = quoted[1:].lstrip() if rules.PARAGRAPH_MARK.match(quoted) else quoted
             lines.append(f"{shown} [{len(citations)}]")
     return Quotation("\n".join(lines), citations)
 
 
-def cite(statement: Statement, span: Span, number: int) -> Citation:
-    chunk = statement.chunk
+def cite(chunk: Chunk, span: Span, number: int, body: str | None = None) -> Citation:
+    """`body` is the layer that the span points into, if that is not the chunk's own text."""
     return Citation(
         number=number,
         chunk=chunk,
@@ -46,7 +47,7 @@ def cite(statement: Statement, span: Span, number: int) -> Citation:
         page=chunk.page,
         start=span.start,
         end=span.end,
-        quote=span.of(statement.body),
+        quote=span.of(chunk.text if body is None else body),
     )
 
 

@@ -37,10 +37,10 @@ def test_keywords_work_without_vectors_and_a_reindex_fills_them_in(school):
     school.upload("제40조(휴학) 휴학은 학기 시작 30일 전까지 신청한다.")
     with school.scope():
         Entry.objects.update(vector=None, vector_model="")
-    assert school.search("휴학") and not school.search("leave of absence")
+    assert school.search("휴학") and not school.search("pausing studies")
     call_command("reindex", school.slug)
     school.settle()
-    assert school.search("leave of absence")
+    assert school.search("pausing studies")
 
 
 def test_filters_narrow_the_search(school):
