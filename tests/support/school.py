@@ -41,9 +41,11 @@ def _password_hash():
 class Person:
     def __init__(self, school, role, user=None):
         self.school = school
-        self.user = user or User.objects.create(
-            email=f"{role}-{secrets.token_hex(6)}@example.com", password=_password_hash()
-        )
+        if not user:
+            user = User.objects.create_user(f"{role}-{secrets.token_hex(6)}@example.com")
+            user.password = _password_hash()
+            user.save()
+        self.user = user
         with school.scope():
             self.membership = add_member(school.operator, self.user, role)
 

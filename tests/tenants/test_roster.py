@@ -78,6 +78,8 @@ SAVED = {
     "utf-16-tabs": lambda: delimited("\t", "utf-16"),
     "separator-line": lambda: delimited("|", "utf-8", "sep=|\r\n"),
     "xlsx": lambda: xlsx(with_a_cover_and_a_hidden_sheet),
+    "utf-16-unmarked": lambda: delimited(",", "utf-16-le"),
+    "stray-zero-byte": lambda: delimited(",", "utf-8", "\0"),
     "xls": xls,
     "web-page": web_page,
 }

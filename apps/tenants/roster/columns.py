@@ -19,7 +19,7 @@ class Column(Enum):
     ROLE = r"역할|권한|신분|직위|직책|직급|role"
     # Often a role, but as often 재학 or 신입.
     KIND = r"(회원|사용자)?(구분|유형)|type"
-    BIRTH = r"(학생)?(생년월일|생일|출생일)|birthdate|birthday|dateofbirth|dob"
+    BIRTH = r"(학생)?(생년월일|생일|출생일)|주민(등록)?번호(앞6?자리)?|birthdate|birthday|dateofbirth|dob"
     UNDER_AGE = r"만?14세미만(여부)?|under14"
 
 

@@ -69,7 +69,8 @@ def _decoded(content: bytes) -> str:
     encodings = ["utf-8-sig", "cp949"]
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
-    elif b"\0" in content[:200].rstrip(b"\0"):
+    elif content.count(0) > len(content) // 8:
+        # UTF-16 with no mark: each Latin letter and digit brings a zero byte. A stray one is dropped.
         encodings = ["utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"]
     for encoding in encodings:
         try:
