@@ -1,10 +1,12 @@
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
 
 
 class TenantsConfig(AppConfig):
     name = "apps.tenants"
+    verbose_name = _("기관")
 
     def ready(self) -> None:
         from apps.tenants import isolation, scope

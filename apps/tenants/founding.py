@@ -10,7 +10,15 @@ from django.utils.translation import gettext as _
 
 from apps.tenants import consent, rates
 from apps.tenants.actors import Actor
-from apps.tenants.models import AuditEntry, Department, Membership, Organization, Plan, User
+from apps.tenants.models import (
+    AuditEntry,
+    Department,
+    Membership,
+    Organization,
+    Plan,
+    PrivacyNotice,
+    User,
+)
 from apps.tenants.organizations import admit, create_organization
 from apps.tenants.refusals import Refusal
 from apps.tenants.roles import Role
@@ -45,6 +53,8 @@ class FirstSteps:
     departments: bool
     people: bool
     question: bool
+    own_notice: bool
+    """The draft has been replaced."""
 
     @classmethod
     def so_far(cls) -> "FirstSteps":
@@ -56,4 +66,5 @@ class FirstSteps:
             Department.objects.exists(),
             Membership.objects.count() > 1 or happened("invitation.created", "join_code.created"),
             happened("question.asked"),
+            PrivacyNotice.objects.filter(number__gt=1).exists(),
         )

@@ -55,7 +55,7 @@ _REFUSALS = {
 
 
 class Schema(AutoSchema):
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """A view's own docstring, never its base's, and the scope that it needs."""
         handler = getattr(self.view, self.method.lower(), None)
         parts = [inspect.cleandoc(handler.__doc__ or type(self.view).__doc__ or "")]

@@ -109,7 +109,8 @@ def _web_page(text: str) -> list[Sheet]:
     # By column: the last row that a merged cell from above still covers.
     covered: dict[int, int] = {}
     for number, line in enumerate(page.iter("tr")):
-        rows.append(row := [])
+        row: list[str] = []
+        rows.append(row)
         for cell in line.iterchildren("td", "th"):
             while covered.get(len(row), -1) >= number:
                 row.append("")

@@ -1,6 +1,7 @@
 """The privacy notice: as the school writes it, as a member reads it, and as a guardian does."""
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -23,7 +24,7 @@ def edit_notice(request: HttpRequest, actor: Actor) -> HttpResponse:
             consent.publish_notice(actor, **form.cleaned_data)
             messages.success(request, _("저장했습니다."))
             return redirect("notice", actor.organization.slug)
-    lacking = members_with_consent().filter(lacks_consent=True).count()
+    lacking = members_with_consent().filter(Q(lacks_consent=True)).count()
     context = {"form": form, "notice": notice, "lacking": lacking}
     return render(request, "tenants/notice.html", context, status=form_status(form))
 
