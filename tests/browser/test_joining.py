@@ -97,12 +97,17 @@ def test_the_settings_accounts_and_reference_fit_a_phone_under_the_strict_policy
         "member": school.url("member", school.student.membership.id),
         "password": "/accounts/password/change/",
         "addresses": "/accounts/email/",
-        "second-factor": "/accounts/2fa/totp/activate/",
         "operator": f"/operator/tenants/organization/{school.organization.id}/change/",
     }
     for name, path in paths.items():
         assert page.goto(path).ok
         tab.look(name)
+
+    page.goto("/accounts/reauthenticate/?next=/accounts/2fa/totp/activate/")
+    page.locator("[name=password]").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.locator(".account img")).to_be_visible()
+    tab.look("second-factor")
 
     page.goto("/api/v1/reference")
     page.get_by_role("button", name="Authorize").click()

@@ -42,6 +42,7 @@ def test_a_second_factor_is_asked_for_until_the_operator_turns_it_off(office):
         return format_hotp_value(hotp_value(secret, int(time.time()) // 30 + step))
 
     client = sign_in(office.teacher)
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     secret = re.search(r'value="([A-Z2-7]{32})"', client.get("/accounts/2fa/totp/activate/").text)[
         1
     ]
