@@ -11,13 +11,15 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from apps.jobs import tracing
-from apps.jobs.broker import WORK_TASK, celery
+from apps.jobs.broker import WORK_TASK, celery, redis_client
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
 UNFINISHED = (Job.Status.QUEUED, Job.Status.RUNNING, Job.Status.WAITING)
+# A thread that wakes works until nothing is due, so more messages than threads would only be in the way.
+_ENOUGH_MESSAGES = max(lane.threads for lane in Lane)
 
 
 def enqueue(
@@ -70,6 +72,7 @@ def _wake_on_commit(job: Job) -> None:
 def wake(lane: str) -> None:
     """Tell one worker thread to look for work. Which job it takes is decided when it looks."""
     try:
-        celery.send_task(WORK_TASK, args=[str(lane)], queue=str(lane))
+        if redis_client().llen(str(lane)) < _ENOUGH_MESSAGES:
+            celery.send_task(WORK_TASK, args=[str(lane)], queue=str(lane))
     except (OperationalError, RedisError, OSError):
         logger.warning("Could not wake the %s lane; the sweeper will", lane)

@@ -10,6 +10,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 from redis import RedisError
 
 from apps.jobs.broker import redis_client
@@ -17,6 +18,9 @@ from apps.jobs.models import Event, Stream
 from apps.tenants.actors import Actor
 
 logger = logging.getLogger(__name__)
+
+# Sent with `stream_id` and `organization_id` once an event has been committed.
+announced = Signal()
 
 
 def group_name(stream_id: uuid.UUID) -> str:
@@ -39,10 +43,10 @@ def emit(stream_id: uuid.UUID, kind: str, **data: Any) -> None:
         stream.last_number += 1
         stream.save(update_fields=["last_number"])
         Event.objects.create(stream=stream, number=stream.last_number, kind=kind, data=data)
-        transaction.on_commit(lambda: _wake(stream_id))
+        transaction.on_commit(lambda: _wake(stream_id, stream.organization_id))
 
 
-def _wake(stream_id: uuid.UUID) -> None:
+def _wake(stream_id: uuid.UUID, organization_id: uuid.UUID) -> None:
     """Tell waiting requests and open sockets to look. Both also look by themselves now and then."""
     name = group_name(stream_id)
     try:
@@ -51,6 +55,7 @@ def _wake(stream_id: uuid.UUID) -> None:
         asyncio.run_coroutine_threadsafe(sending, _sending_loop()).result()
     except (RedisError, OSError):
         logger.warning("Could not announce an event of stream %s", stream_id)
+    announced.send_robust(Stream, stream_id=stream_id, organization_id=organization_id)
 
 
 @functools.cache

@@ -184,6 +184,9 @@ LOGGING = {
     "loggers": {
         "django.request": {"level": "ERROR"},
         "uvicorn": {"handlers": [], "propagate": True},
+        # These two would log paths and queries, which hold searches and private links.
+        "uvicorn.access": {"propagate": False},
+        "uvicorn.error": {"level": "WARNING"},
         # A line for each request and job, from the servers alone.
         "apps": {"level": "INFO" if os.environ.get("GYOJEONG_POOL") else "WARNING"},
     },

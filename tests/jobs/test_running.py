@@ -85,3 +85,18 @@ def test_a_cancelled_job_stops_at_its_next_write_and_can_resume(job):
     attempt(job, lambda run: run.emit("resumed"))
     assert (job.status, kinds(job)) == ("done", ["resumed"])
     assert not queue.resume(job)
+
+
+def test_a_job_that_kills_every_worker_stops_even_if_giving_up_fails_too(job):
+    def dies(run):
+        raise SystemExit
+
+    def gives_up_badly(run):
+        run.emit("half")
+        raise KeyError
+
+    for _ in range(MOST_TRIES):
+        with pytest.raises(SystemExit):
+            attempt(job, dies)
+    attempt(job, dies, gives_up_badly)
+    assert (job.status, kinds(job)) == ("failed", [])
