@@ -1,0 +1,113 @@
+"""Each fault strikes while every kind of work is half done."""
+
+import contextlib
+import signal
+
+import redis
+from celery import Celery
+from websockets.sync.client import connect
+
+from apps.jobs.broker import WORK_TASK
+from apps.jobs.lanes import Lane
+from tests.faults.work import KINDS, Upload
+from tests.support.school import watch
+from tests.support.waiting import eventually
+
+_WAITING_FOR = "SELECT relation::regclass::text FROM pg_locks WHERE NOT granted"
+
+
+@contextlib.contextmanager
+def half_done(cluster, kinds=KINDS):
+    works = [kind(cluster, cluster.schools[KINDS.index(kind)]) for kind in kinds]
+    for work in works:
+        work.prepare()
+    cluster.settle()
+    ((began,),) = cluster.rows("SELECT now()")
+    tables = {work.table for work in works}
+    with contextlib.closing(cluster.connect()) as holder:
+        holder.execute(f"LOCK {', '.join(tables)} IN SHARE MODE")
+        for work in works:
+            work.start()
+        eventually(lambda: tables <= {table for (table,) in cluster.rows(_WAITING_FOR)})
+        yield works
+    cluster.settle()
+    for work in works:
+        work.check()
+    assert not cluster.rows(
+        "SELECT kind FROM jobs_job WHERE status <> 'done' AND created_at > %s", began
+    )
+
+
+def repeated_jobs(cluster):
+    return cluster.rows("SELECT count(*) FROM jobs_job WHERE attempt > 1")[0][0]
+
+
+def test_workers_are_killed(cluster):
+    before = repeated_jobs(cluster)
+    with half_done(cluster):
+        cluster.signal_workers(signal.SIGKILL)
+    assert repeated_jobs(cluster) > before
+
+
+def test_postgres_restarts(cluster):
+    with half_done(cluster) as works:
+        with cluster.without("postgres"):
+            refused = Upload(cluster, works[0].school).send()
+        assert (refused.status_code, refused.json()["error"]["code"]) == (503, "unavailable")
+
+
+def test_redis_is_flushed_and_restarts_and_a_job_is_accepted_without_it(cluster):
+    meanwhile = Upload(cluster, cluster.schools[-1])
+    with half_done(cluster):
+        with redis.Redis.from_url(cluster.home.redis_url) as client:
+            client.flushall()
+        with cluster.without("redis"):
+            meanwhile.start()
+    meanwhile.check()
+    cluster.wait_until_ready()
+
+
+def test_every_task_is_delivered_again_and_again(cluster):
+    before, url = repeated_jobs(cluster), cluster.home.redis_url
+    with (
+        half_done(cluster),
+        Celery(broker=url.replace("unix", "redis+socket", 1), set_as_current=False) as sender,
+        redis.Redis.from_url(url) as client,
+    ):
+        for lane in [str(lane) for lane in Lane] * 5:
+            sender.send_task(WORK_TASK, args=[lane], queue=lane, ignore_result=True)
+        eventually(lambda: not any(client.llen(lane) for lane in Lane))
+    assert repeated_jobs(cluster) == before
+
+
+def test_a_dropped_socket_resumes_on_the_other_web_process(cluster):
+    def socket(school):
+        address = f"{school.site.replace('http', 'ws', 1)}/ws/o/{school.slug}/streams"
+        headers = {"Cookie": school.cookie}
+        return connect(address, origin=school.site, additional_headers=headers, proxy=None)
+
+    with half_done(cluster, [Upload]) as (upload,):
+        first = socket(upload.school)
+        seen = [next(watch(first, upload.document["id"]))]
+        first.socket.shutdown(2)
+    with socket(upload.school.at(cluster.webs[1])) as second:
+        for event in watch(second, upload.document["id"], after=seen[0]["number"]):
+            seen.append(event)
+            if event["data"].get("status") == "ready":
+                break
+    assert [event["number"] for event in seen] == list(range(1, len(seen) + 1))
+
+
+def test_storage_fails(cluster):
+    accepted, refused = (Upload(cluster, cluster.schools[-1]) for _ in range(2))
+    count = "SELECT count(*) FROM documents_version"
+    with contextlib.ExitStack() as outage:
+        with cluster.paused_workers():
+            accepted.start()
+            outage.enter_context(cluster.without_storage())
+        before, reply = cluster.rows(count), refused.send()
+        assert (reply.status_code, cluster.rows(count)) == (503, before)
+        failed = "SELECT FROM jobs_job WHERE stream_id = %s AND error <> ''"
+        eventually(lambda: cluster.rows(failed, accepted.document["id"]))
+    cluster.settle()
+    accepted.check()
