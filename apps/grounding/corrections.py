@@ -6,7 +6,7 @@ from itertools import islice
 
 from apps.grounding import likeness
 from apps.grounding.facts.actors import actors
-from apps.grounding.facts.matching import placed
+from apps.grounding.facts.placing import TOPIC, placed
 from apps.grounding.facts.quantities import values
 from apps.grounding.facts.values import Value
 from apps.grounding.passages import Layer, Passage
@@ -29,7 +29,6 @@ _EDITORIAL = likeness.grams(
     " 기한 기간 마감 마감일 금액 번호 전화 전화번호 연락처 기준 최대 최소 인상 인하 연장 단축 조정 전까지 이내 이상 이하 학년도 본 해당 조항 규정 내용 공지 안내"
     " 폐지 삭제 무효 더 적용 유효 correct correction changed now deadline"
 )
-_TOPIC = re.compile(r"^(.{1,40}?)(?<![하있없되받않])[은는]\s")
 _SAME_MATTER = 0.6
 _LOOSELY_SAME_MATTER = 0.4
 _OPPOSED = 0.5
@@ -60,7 +59,7 @@ def _speaks_of(note: Statement, statement: Statement, new: Value | None = None) 
     """Feedback overrides only what it speaks of: "대학원생은 20일" adds a rule, and corrects none."""
     text = note.text.replace(new.text, " ") if new and not new.text[0].isdigit() else note.text
     known = statement.grams | statement.setting
-    topic = _TOPIC.match(text)
+    topic = TOPIC.match(text)
     if " | " in text:
         return _matter(text.partition(" | ")[0].rpartition(": ")[2]) <= known
     if topic and (named := _matter(topic[1])):
@@ -69,7 +68,7 @@ def _speaks_of(note: Statement, statement: Statement, new: Value | None = None) 
 
 
 def _withdraw(note: Statement, lower: Sequence[Statement]) -> list[Statement]:
-    topic = _TOPIC.match(note.text)
+    topic = TOPIC.match(note.text)
     named = _matter(topic[1] if topic else note.text)
     gone = [one for one in lower if named <= one.grams | one.setting]
     for statement in gone:
@@ -147,7 +146,7 @@ def overruled(
 
 def _is_about(note: Statement, clause: str) -> bool:
     said, matter = _matter(clause), _matter(note.text)
-    topic = _TOPIC.match(note.text)
+    topic = TOPIC.match(note.text)
     if topic and (named := _matter(topic[1])) and likeness.share(named, said) <= 1 / 2:
         return False
     return max(likeness.share(matter, said), likeness.share(said, matter)) >= _LOOSELY_SAME_MATTER

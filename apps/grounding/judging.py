@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from apps.grounding import likeness, reading
-from apps.grounding.facts import exceptions, matching, modality
+from apps.grounding.facts import exceptions, matching, modality, roles
 from apps.grounding.facts.citations import Citation, wrong_citation
+from apps.grounding.facts.placing import TOPIC
 from apps.grounding.facts.quantities import values
 from apps.grounding.selection import Pool
 from apps.grounding.statements import Statement
@@ -13,11 +14,21 @@ from apps.grounding.verdicts import Reason, Why
 from apps.language.inference.client import Entailment, Inference
 from apps.language.text import has_hangul
 
-ENTAILED = 0.5
-PART_ENTAILED = 0.1
-WHOLE = 0.7
+# The model must always entail a clause; wording only sets how sure it has to be. It passes many a
+# sentence on a premise about something else, and hesitates over a plain repetition.
+_BAR_IN_OTHER_WORDS = 0.85
+_BAR_IN_THE_SAME_WORDS = 0.25
+# Each further premise is one more chance of a fluke.
+_FURTHER_PREMISE = 0.05
+# A weak clause can be carried by a sure reading of its whole sentence, but not a hopeless one.
+_WEAKEST_CLAUSE = 0.1
+_WHOLE_SENTENCE = 0.7
+# "Contradicted" makes a writer start again, and the model says it of many an unrelated sentence.
 _OPPOSED = 0.7
 _RELATED = 0.3
+# Past these lengths the model would cut a clause short, and pass its end unread.
+_LONGEST_KOREAN = 400
+_LONGEST_ENGLISH = 900
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,20 @@ class _Reading:
     used: list[Statement]
     odds: Entailment
 
+    @property
+    def margin(self) -> float:
+        """How far the model's belief is above what this reading needs."""
+        share = _familiar(self.clause.text, self.used)
+        topic = TOPIC.match(self.clause.text)
+        if share is None:
+            share = 1 / 2
+        elif topic and likeness.grams(topic[1]) and not _familiar(topic[1], self.used):
+            share = 0
+        bar = _BAR_IN_OTHER_WORDS - (_BAR_IN_OTHER_WORDS - _BAR_IN_THE_SAME_WORDS) * share
+        return (
+            self.odds.entailment - bar - _FURTHER_PREMISE * (self.used != self.clause.premises[0])
+        )
+
 
 class Judge:
     def __init__(self, pool: Pool, models: Inference) -> None:
@@ -48,6 +73,8 @@ class Judge:
     def judge(self, sentence: str, parts: Sequence[str], cited: Sequence[Citation]) -> Judgement:
         if not self._pool.statements:
             return Judgement(Reason(Why.NO_EVIDENCE), 0.0, [])
+        if not all(map(_fits, parts)):
+            return Judgement(Reason(Why.TOO_LONG), 0.0, [])
         clauses = [self._clause(part, cited) for part in parts]
         for clause in clauses:
             if reason := self._veto(clause) or self._dropped_exception(clause):
@@ -75,7 +102,7 @@ class Judge:
         has_limit = any(value.bound or value.side for value in values(clause.text))
         return (
             matching.wrong_value(clause.text, used, nearby)
-            or matching.wrong_actor(clause.text, used, nearby)
+            or roles.wrong_actor(clause.text, used, nearby)
             or exceptions.swept_away(clause.text, [nearest])
             or modality.changed_force(
                 clause.text, nearest.in_context, provisos, others, has_limit=has_limit
@@ -94,32 +121,33 @@ class Judge:
 
     def _entailment(self, sentence: str, clauses: Sequence[_Clause]) -> Judgement:
         readings = self._readings(clauses)
-        weakest = min(readings, key=lambda one: one.odds.entailment)
+        weakest = min(readings, key=lambda one: one.margin)
         used = self._pool.fitted([one for found in readings for one in found.used])
         support = weakest.odds.entailment
-        if support >= ENTAILED:
+        for one in readings:
+            if reason := exceptions.swept_away(one.clause.text, one.used):
+                return Judgement(reason, 0.0, one.used)
+        if weakest.margin >= 0:
             return Judgement(Reason(Why.ENTAILED), support, used)
-        if len(clauses) > 1 and support >= PART_ENTAILED:
+        if len(clauses) > 1 and support >= _WEAKEST_CLAUSE and _fits(sentence):
             # A clause may lean on its neighbour ("이 제한은..."), so the sentence gets one reading whole.
             (whole,) = self._models.entail([reading.pair(used, sentence)])
-            if whole.entailment >= WHOLE:
+            if whole.entailment >= _WHOLE_SENTENCE:
                 return Judgement(Reason(Why.ENTAILED), (whole.entailment + support) / 2, used)
-        return _failure(
-            weakest, is_one_part=any(one.odds.entailment >= ENTAILED for one in readings)
-        )
+        return _failure(weakest, is_one_part=any(one.margin >= 0 for one in readings))
 
     def _readings(self, clauses: Sequence[_Clause]) -> list[_Reading]:
         """The best reading of each clause. Wider premises are read only where the narrowest fails."""
         first = self._read([(clause, clause.premises[0]) for clause in clauses])
-        doubtful = [one.clause for one in first if one.odds.entailment < ENTAILED]
+        doubtful = [one.clause for one in first if one.margin < 0]
         wider = self._read(
             [(clause, chosen) for clause in doubtful for chosen in clause.premises[1:]]
         )
         best = []
         for narrow in first:
             own = [narrow, *(one for one in wider if one.clause is narrow.clause)]
-            enough = (one for one in own if one.odds.entailment >= ENTAILED)
-            best.append(next(enough, max(own, key=lambda one: one.odds.entailment)))
+            enough = (one for one in own if one.margin >= 0)
+            best.append(next(enough, max(own, key=lambda one: one.margin)))
         return best
 
     def _read(self, asked: Sequence[tuple[_Clause, list[Statement]]]) -> list[_Reading]:
@@ -129,16 +157,27 @@ class Judge:
         return [_Reading(*one, odds) for one, odds in zip(asked, answers, strict=True)]
 
 
+def _fits(text: str) -> bool:
+    return len(text) <= (_LONGEST_KOREAN if has_hangul(text) else _LONGEST_ENGLISH)
+
+
+def _familiar(clause: str, chosen: Sequence[Statement]) -> float | None:
+    """The share of the clause's wording that the statements have. None between two languages."""
+    if has_hangul(clause) != any(has_hangul(one.text) for one in chosen):
+        return None
+    known = frozenset().union(*(one.grams | one.setting for one in chosen))
+    return likeness.share(likeness.grams(clause), known)
+
+
 def _failure(weakest: _Reading, *, is_one_part: bool) -> Judgement:
     clause, nearest = weakest.clause, weakest.clause.premises[0]
-    known = frozenset().union(*(one.grams | one.setting for one in nearest))
-    # The model calls many a sentence on another matter a contradiction.
-    related = likeness.share(likeness.grams(clause.text), known) >= _RELATED
+    share = _familiar(clause.text, nearest)
+    related = share is not None and share >= _RELATED
     if related and weakest.odds.contradiction > _OPPOSED:
         reason = Reason(Why.OPPOSITE)
     elif is_one_part:
         reason = Reason(Why.PART_NOT_ENTAILED, clause.text)
-    elif related or has_hangul(clause.text) != has_hangul(nearest[0].text):
+    elif related or share is None:
         reason = Reason(Why.NOT_ENTAILED)
     else:
         reason, nearest = Reason(Why.NO_EVIDENCE), []

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from apps.grounding import likeness
 from apps.grounding.facts.directions import runs_against
+from apps.grounding.facts.modality import Mode, predicates
 from apps.grounding.facts.quantities import values
 from apps.grounding.facts.values import Bound, Kind, Value
 from apps.grounding.statements import Statement
@@ -44,7 +46,7 @@ def premise(chosen: Sequence[Statement], claim: str) -> str:
     for statement in chosen:
         if not any(statement in lead.items for lead in chosen):
             sentences.append(
-                _sentence(statement, [item for item in statement.items if item in chosen])
+                _sentence(statement, [item for item in statement.items if item in chosen], claim)
             )
     text = " ".join(sentences)
     for passage in dict.fromkeys(statement.passage for statement in chosen):
@@ -59,10 +61,10 @@ def premise(chosen: Sequence[Statement], claim: str) -> str:
     return f"{topic}: {text}" if topic and topic not in text else text
 
 
-def _sentence(statement: Statement, items: Sequence[Statement]) -> str:
+def _sentence(statement: Statement, items: Sequence[Statement], claim: str) -> str:
     text = statement.text
     if " | " in text:
-        return _row(text)
+        return _row(_bearing_cells(text, claim))
     if statement.is_exception and statement.leads:
         text = _proviso(text, statement.leads[-1])
     if not items:
@@ -73,8 +75,32 @@ def _sentence(statement: Statement, items: Sequence[Statement]) -> str:
     return f"{text} {listed}."
 
 
+def _bearing_cells(row: str, claim: str) -> str:
+    """The row's name and the cells that the claim speaks of, or the whole row if it names none."""
+    name, *cells = row.split(" | ")
+    said, claimed = likeness.grams(claim) - likeness.grams(name), values(claim)
+    kept = [
+        cell
+        for cell in cells
+        if said & likeness.grams(cell)
+        or any(one.equals(own) for one in claimed for own in values(cell))
+    ]
+    return " | ".join([name, *kept]) if kept else row
+
+
 def _row(text: str) -> str:
-    return ", ".join(text.split(" | ")) + "."
+    """A table row as a sentence about its first cell."""
+    first, *others = (cell.rpartition(": ")[::2] for cell in text.split(" | "))
+    if not has_hangul(text):
+        return ", ".join(text.split(" | ")) + "."
+    cells = (f"{name}{_particle(name, '은는')} {cell}" if name else cell for name, cell in others)
+    case = f"{first[0]}{_particle(first[0], '이가')} {first[1]}인 경우" if first[0] else first[1]
+    return f"{case} {', '.join(cells)}이다."
+
+
+def _particle(word: str, forms: str) -> str:
+    """`forms` holds the one for a word that ends in a consonant, then the other."""
+    return forms[(ord(word[-1]) - ord("가")) % 28 == 0]
 
 
 def _proviso(text: str, rule: Statement) -> str:
@@ -127,6 +153,10 @@ def respelled(claim: str, known: Sequence[Value]) -> str:
 def pair(chosen: Sequence[Statement], claim: str) -> tuple[str, str]:
     """The premise and hypothesis that the model reads."""
     text = premise(chosen, claim)
+    if [found.mode for found in predicates(claim)][-1:] == [Mode.DOES]:
+        # "휴학은 포털에서 신청합니다" explains a duty; to the model, a duty need not be done.
+        text = re.sub(r"(?:하여|해)야 (한다|합니다)", r"\1", text)
+    claim = _row(claim) if " | " in claim else claim
     hypothesis = respelled(
         _AS_A_RULE.sub(_plainly, claim), [value for one in chosen for value in one.values]
     )

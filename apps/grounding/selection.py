@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from apps.grounding import likeness
 from apps.grounding.facts.citations import Citation
 from apps.grounding.facts.quantities import values
+from apps.grounding.facts.values import Value
 from apps.grounding.passages import Layer
 from apps.grounding.statements import Statement
 from apps.language.inference.client import Inference
 
 # The model's judgement fades over a long premise, and its time grows faster than the length.
-LONGEST_PREMISE = 520
+_LONGEST_PREMISE = 520
 _LONGEST_ENGLISH_PREMISE = 1100
 _MOST_ITEMS = 6
 _MOST_ADDED = 3
@@ -20,6 +21,7 @@ _MOST_EMBEDDED = 40
 # In the units of `likeness.rarity`, where one uncommon word of two syllables counts about 2.
 _VALUE_WEIGHT = 4.0
 _CITED_WEIGHT = 4.0
+_COSINE_WEIGHT = 10.0
 _WORTH_ADDING = 1.5
 _TRUST = {Layer.HUMAN_FEEDBACK: 1.25, Layer.ENTITY: 1.1, Layer.TEXT: 1.0}
 
@@ -46,42 +48,46 @@ class Pool:
             ] + _CITED_WEIGHT * pointed_at
 
         def shared_values(statement: Statement) -> int:
-            return sum(
-                any(map(value.equals, statement.values)) for value in claimed if not value.is_loose
-            )
+            return sum(_states(statement, [value]) for value in claimed if not value.is_loose)
 
         scores = {statement: by_wording(statement) for statement in self.statements}
-        leading = sorted(scores, key=lambda statement: -scores[statement])[:_MOST_EMBEDDED]
-        if (
-            len(leading) > 1
-            and likeness.share(wanted, leading[0].grams | leading[0].setting) < _FEW_SHARED_WORDS
-        ):
+        bonus = {one: _VALUE_WEIGHT * shared_values(one) for one in self.statements}
+        leading = sorted(scores, key=lambda one: -scores[one] - bonus[one])[:_MOST_EMBEDDED]
+        known = leading[0].grams | leading[0].setting
+        if len(leading) > 1 and likeness.share(wanted, known) < _FEW_SHARED_WORDS:
             query, *vectors = self._models.embed([clause, *(one.text for one in leading)])
             for statement, vector in zip(leading, vectors, strict=True):
-                scores[statement] += 10 * sum(a * b for a, b in zip(query, vector, strict=True))
-        return sorted(leading, key=lambda one: -scores[one] - _VALUE_WEIGHT * shared_values(one))
+                cosine = sum(a * b for a, b in zip(query, vector, strict=True))
+                scores[statement] += _COSINE_WEIGHT * cosine
+        return sorted(leading, key=lambda one: -scores[one] - bonus[one])
 
     def premises(self, ranked: Sequence[Statement], clause: str) -> list[list[Statement]]:
         """From the narrowest to the widest: the model is surest on the least text that is enough."""
         nearest, wanted = ranked[0], likeness.grams(clause)
+        claimed = [value for value in values(clause) if not value.is_loose]
         needed = [nearest]
-        for value in values(clause):
-            if not value.is_loose and not any(
-                value.equals(own) for one in self.fitted(needed) for own in one.values
-            ):
-                needed += [one for one in ranked if any(map(value.equals, one.values))][:1]
+        for value in claimed:
+            if not any(_states(one, [value]) for one in self.fitted(needed)):
+                needed += [one for one in ranked if _states(one, [value])][:1]
         items = sorted(nearest.items, key=lambda item: -len(wanted & item.grams))[:_MOST_ITEMS]
         others = self._completing(needed, ranked, wanted)
-        neighbours = [one for one in ranked[1:3] if one.passage is nearest.passage]
         found = [
             self.fitted(needed, items),
             self.fitted(needed, [*others, *nearest.provisos, *items]),
-            self.fitted([*needed[1:], *(others or neighbours)[:1]] or needed),
-            self.fitted(needed, [*others, *nearest.provisos, *neighbours]),
         ]
-        if any(value.equals(own) for value in values(clause) for own in nearest.values):
-            # The runner-up alone would lack a value that the clause states.
-            del found[2]
+        if nearest.is_exception and len(needed) == 1:
+            # Beside its rule, an exception reads to the model like a contradiction.
+            found.append([nearest])
+        if len(ranked) > 1 and not _states(nearest, claimed):
+            found.append(self.fitted([*needed[1:], (others or ranked[1:])[0]]))
+        at = self._order[nearest]
+        adjacent = self.statements[at + 1 : at + 2] + self.statements[max(0, at - 1) : at]
+        neighbours = [
+            one
+            for one in (*ranked[1:3], *adjacent)
+            if one.passage is nearest.passage and " | " not in one.text
+        ]
+        found.append(self.fitted(needed, [*others, *nearest.provisos, *neighbours]))
         return [chosen for at, chosen in enumerate(found) if chosen not in found[:at]]
 
     def _completing(
@@ -106,9 +112,13 @@ class Pool:
     ) -> list[Statement]:
         """In reading order, each with its lead-ins, and with as many of `optional` as the model can read."""
         chosen = {one for statement in needed for one in (*statement.leads, statement)}
-        room = _LONGEST_ENGLISH_PREMISE if needed[0].text.isascii() else LONGEST_PREMISE
+        room = _LONGEST_ENGLISH_PREMISE if needed[0].text.isascii() else _LONGEST_PREMISE
         for statement in optional:
             more = chosen | {*statement.leads, statement}
             if sum(len(one.text) for one in more) <= room:
                 chosen = more
         return sorted(chosen & self._order.keys(), key=self._order.__getitem__)
+
+
+def _states(statement: Statement, claimed: Sequence[Value]) -> bool:
+    return any(value.equals(own) for value in claimed for own in statement.values)

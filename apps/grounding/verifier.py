@@ -22,12 +22,10 @@ from apps.language.inference.client import (
 from apps.language.sentences import sentences
 from apps.language.text import has_hangul
 
-# Past this the model would cut a clause short, and pass its end unread.
-_LONGEST_CLAUSE = 450
-_LONGEST_ENGLISH_CLAUSE = 900
 _LONGEST_CLAIM = 3000
 # A proviso counts as mentioned when the text has this share of the words that are its own.
 _MENTIONED = 0.4
+_ONLY_UNPROVEN = (Why.NOT_ENTAILED, Why.NO_EVIDENCE, Why.OPPOSITE)
 
 
 def verify(
@@ -109,11 +107,6 @@ class Verifier:
         clauses = self._clauses(sentence)
         if not clauses:
             return Judgement(Reason(Why.NO_EVIDENCE), 0.0, [])
-        if any(
-            len(one) > (_LONGEST_CLAUSE if has_hangul(one) else _LONGEST_ENGLISH_CLAUSE)
-            for one in clauses
-        ):
-            return Judgement(Reason(Why.TOO_LONG), 0.0, [])
         # Whichever passage the claim cites: a correction of one copy of a rule holds for the others.
         if corrected := corrections.overruled(clauses, standing, withdrawn, self._models):
             note, *_ = corrected
@@ -185,9 +178,6 @@ def _lead_in(lead: CheckedClaim, items: Sequence[CheckedClaim]) -> CheckedClaim:
         evidence=best.evidence,
         citations=best.citations,
     )
-
-
-_ONLY_UNPROVEN = (Why.NOT_ENTAILED, Why.PART_NOT_ENTAILED, Why.NO_EVIDENCE, Why.OPPOSITE)
 
 
 def _is_mentioned(

@@ -19,6 +19,20 @@ _CITATION = re.compile(
 _ATTRIBUTION = re.compile(
     r"(?:에\s?(?:따르면|따라서?|의하면|의해|의하여|의거하여|근거하여)|에서는|에는|상|[은는]),?\s|\s(?:says|states|provides)\sthat\s"
 )
+_CONNECTIVE = re.compile(
+    r"^(?:(?:따라서|그러므로|또한|그리고|즉|참고로|한편|아울러),?\s"
+    r"|(?:Therefore|However|Additionally|Also|Finally|First|Next|Then|In (?:summary|addition|conclusion)|Note|Step \d+)[,:]\s)"
+)
+_BY_NAME = re.compile(r"([^,.]{1,40}?)에\s?(?:따르면|의하면),?\s")
+_ANY_SOURCE = frozenset(
+    ["제공된", "이", "해당", "학교", "본교", "자료", "문서", "규정", "근거", "안내", "공지"]
+)
+_SOURCES = r"(?:the )?(?:(?:given|provided) )?(?:passages?|sources?|documents?|context)(?: \d(?:(?:,|,? and) \d)*)?(?: provided)?"
+_IN_THE_SOURCES = re.compile(
+    rf"^(?:based on|according to) {_SOURCES},\s|^{_SOURCES} (?:also )?(?:states|mentions|says|notes|explains) that\s"
+    rf"|\s?\({_SOURCES}\)|,? (?:as (?:described|mentioned|stated) in|according to) {_SOURCES}\b",
+    re.IGNORECASE,
+)
 _REPORTED = re.compile(r"(?:(?<=다)고|(?<=라)고)\s(?:정|규정|명시|되어|돼)[가-힣\s]{0,10}다\.?$")
 _DIRECTED = re.compile(r"도록\s(?:정|규정|명시)[가-힣\s]{0,10}다\.?$")
 
@@ -66,6 +80,11 @@ def citations(text: str) -> list[Citation]:
 
 def without_attribution(text: str, titles: str) -> str:
     """What a claim says, without where it says that stands. The model would look for that too."""
+    text = _IN_THE_SOURCES.sub("", _CONNECTIVE.sub("", text))
+    if (named := _BY_NAME.match(text)) and all(
+        word in titles or word in _ANY_SOURCE for word in named[1].split()
+    ):
+        text = text[named.end() :]
     for cited in reversed(citations(text)):
         before, after = text[: cited.start], text[cited.end :]
         while (words := before.split()) and words[-1] in titles.split():

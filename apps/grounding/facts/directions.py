@@ -11,16 +11,16 @@ _DENIED = r"[가-힣]{0,3}\s?(?:수\s?[는가]?\s?없|않|아니|못|안\s?[되�
 _FOLLOWING_BOUNDS = [
     (re.compile(f"{_PARTICLE}(?:{words})", re.IGNORECASE), bound)
     for words, bound in (
-        (rf"(?:초과|넘)(?:(?:하여|해서?|게|겨|어서?)\s[가-힣]{{1,6}})?{_DENIED}", Bound.CEILING),
+        (rf"(?:초과|넘)(?:(?:하여|해서?|게|겨서?|어서?)\s[가-힣]{{1,6}})?{_DENIED}", Bound.CEILING),
         (r"이상\s[가-힣]{1,6}\s?수\s?없", None),
         (rf"(?:미만|미달){_DENIED}", Bound.FLOOR),
         (r"이상", Bound.AT_LEAST),
         (r"초과", Bound.ABOVE),
         (r"이하|이내", Bound.AT_MOST),
         (r"미만", Bound.BELOW),
-        (r"넘|많|or more|or (?:above|older|longer|higher)", Bound.FLOOR),
+        (r"넘|많|높|or more|or (?:above|older|longer|higher)", Bound.FLOOR),
         (
-            r"의?\s?기간\s?(?:내|이내|안)|안에|안으로|내에|내로|범위|한도|안\s?[되된]|못\s?미|적[게은으]|or (?:less|fewer|younger)",
+            r"의?\s?기간\s?(?:내|이내|안)|안에|안으로|내에|내로|범위|한도|안\s?[되된]|못\s?미|적[게은으]|낮|or (?:less|fewer|younger)",
             Bound.CEILING,
         ),
     )

@@ -51,6 +51,8 @@ _UNITS: list[tuple[str, Kind, str, Fraction | int]] = [
             "위",
             "분기",
             "쪽",
+            "장",
+            "석",
             "매",
             "학과",
         )
@@ -81,8 +83,17 @@ _DAYS = {
     "열흘": 10,
     "보름": 15,
 }
+# How many times a year. A semester is as good as a half-year here.
+_CYCLES = {
+    1: "매년 해마다 매해 매학년도 학년도마다 annually yearly",
+    2: "반기별 반기마다 매반기 매학기 학기마다 학기별 학기당",
+    4: "분기별 분기마다 매분기 quarterly",
+    12: "매월 매달 달마다 월별 monthly",
+    52: "매주 주마다 weekly",
+}
 _NAMED: dict[str, tuple[Kind, str, Fraction | int]] = {
     **{word: (Kind.PERIOD, "day", days) for word, days in _DAYS.items()},
+    **{word: (Kind.CYCLE, "", times) for times, words in _CYCLES.items() for word in words.split()},
     "반년": (Kind.PERIOD, "month", 6),
     "절반": (Kind.RATIO, "", Fraction(1, 2)),
     "half": (Kind.RATIO, "", Fraction(1, 2)),
@@ -131,7 +142,9 @@ def _ratios(text: str) -> Iterator[Value]:
 def _named(text: str) -> Iterator[Value]:
     for found in _NAME.finditer(text):
         kind, unit, amount = _NAMED[found[0].lower().replace("-", " ")]
-        loose = found[0] in ("하루", "half") or text.startswith("에", found.end())
+        loose = (
+            kind is Kind.CYCLE or found[0] in ("하루", "half") or text.startswith("에", found.end())
+        )
         yield Value(kind, Fraction(amount), found[0], *found.span(), unit, is_loose=loose)
 
 

@@ -12,6 +12,7 @@ class Kind(StrEnum):
     """Two values of one kind can stand in the same place, so one can be mistaken for the other."""
 
     PERIOD = "period"
+    CYCLE = "cycle"
     DATE = "date"
     TIME = "time"
     MONEY = "money"
