@@ -1,0 +1,109 @@
+"""The agents' access to the writing model: a model for each, one budget, and what they say aloud."""
+
+import dataclasses
+import os
+import time
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from django.db import models
+from django.db.models import F
+from django.utils.translation import gettext_lazy as _
+from pydantic import BaseModel
+
+from apps.exams.models import ExamRun
+from apps.jobs.running import Run
+from apps.language.llm.client import MAX_TOKENS, WritingModel
+from apps.language.llm.configuration import ModelRole, is_configured
+from apps.language.llm.messages import Reply, Request
+from apps.language.meter import OutOfTokens, Usage
+from apps.tenants import metering
+from apps.tenants.models import Purpose
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+# About twice what a set with three revisions should need, by the size of its prompts and replies.
+TOKEN_BUDGET = 400_000
+# Each event is a row, so words are sent in batches.
+_BATCH_SECONDS = 0.3
+
+
+class Agent(models.TextChoices):
+    SUPERVISOR = "supervisor", _("총괄")
+    RESEARCHER = "researcher", _("자료 조사")
+    PASSAGE_EDITOR = "passage_editor", _("지문 집필")
+    QUESTION_EDITOR = "question_editor", _("문항 출제")
+    VALIDATOR = "validator", _("검증")
+    SOLVER = "solver", _("모의 풀이")
+
+
+# Whose model an agent takes unless GYOJEONG_LLM_MODEL_EXAM_<AGENT> names one.
+_ROLES = {
+    Agent.PASSAGE_EDITOR: ModelRole.WRITER,
+    Agent.QUESTION_EDITOR: ModelRole.WRITER,
+    Agent.SOLVER: ModelRole.JUDGE,
+}
+
+
+class OverBudget(OutOfTokens):
+    """The run's own budget, as against the school's quota."""
+
+
+def can_generate() -> bool:
+    return is_configured() and metering.opted_in()
+
+
+class _RunMeter:
+    """Counts in the run's row, so that a resumed run does not start a fresh budget."""
+
+    def __init__(self, run: Run) -> None:
+        self._row = ExamRun.objects.filter(id=run.subject_id)
+        self._school = metering.meter(Purpose.EXAMS)
+
+    def reserve(self, tokens: int) -> None:
+        if self._row.filter(tokens__gt=TOKEN_BUDGET - tokens).exists():
+            raise OverBudget
+        self._school.reserve(tokens)
+
+    def settle(self, reserved: int, used: Usage) -> None:
+        self._school.settle(reserved, used)
+        self._row.update(tokens=F("tokens") + used.total)
+
+
+class Crew:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._meter = _RunMeter(run)
+
+    def write(self, agent: Agent, request: Request, tools: Sequence[type[BaseModel]] = ()) -> Reply:
+        sent, sent_at = "", 0.0
+
+        def say(text: str, *, now: bool = False) -> None:
+            nonlocal sent, sent_at
+            if text != sent and (now or time.monotonic() - sent_at > _BATCH_SECONDS):
+                # A retry starts over, so each batch says where in the reply it belongs.
+                offset = len(sent) if text.startswith(sent) else 0
+                self.tell(agent, "token", text=text[offset:], offset=offset)
+                sent, sent_at = text, time.monotonic()
+
+        reply = self._model(agent).write(request, tools=tools, on_text=say)
+        say(reply.text, now=True)
+        return reply
+
+    def structured(
+        self, agent: Agent, request: Request, schema: type[Shape], max_tokens: int = MAX_TOKENS
+    ) -> Shape:
+        self.tell(agent, "tool_call", tool=schema.__name__, text="")
+        return self._model(agent).structured(request, schema, max_tokens=max_tokens)[0]
+
+    def tell(self, agent: Agent, kind: str, **data: Any) -> None:
+        """Also where a cancelled run stops."""
+        self.run.emit(kind, agent=agent, **data)
+
+    def _model(self, agent: Agent) -> WritingModel:
+        usual = WritingModel(self._meter).configuration
+        own = os.environ.get(f"GYOJEONG_LLM_MODEL_EXAM_{agent.name}", "").strip()
+        name = own or usual.models[_ROLES.get(agent, ModelRole.ROUTER)]
+        return WritingModel(
+            self._meter, dataclasses.replace(usual, models={ModelRole.WRITER: name})
+        )

@@ -1,0 +1,31 @@
+"""The passage editor writes from the map, in the style of the field."""
+
+import dataclasses
+
+from apps.exams.agents.anchoring import anchored
+from apps.exams.agents.crew import Agent
+from apps.exams.agents.researcher import source_text
+from apps.exams.agents.state import Desk, State, map_outline
+from apps.exams.content import LONGEST_PASSAGE
+from apps.exams.sources import source_passages
+from apps.language.llm.failures import Malformed
+from apps.language.llm.prompts import fenced, load_prompt
+from apps.language.text import tidy
+
+
+def write_passage(desk: Desk, state: State) -> State:
+    request = load_prompt(__file__, "passage.v1").fill(
+        brief=fenced(desk.brief, "TEACHER"),
+        instruction=fenced(state.instruction, "INSTRUCTION"),
+        map=fenced(map_outline(state.content.concept_map), "MAP"),
+        notes=fenced(state.notes, "NOTES"),
+        sources=fenced(source_text(source_passages(state.sources)), "SOURCES"),
+        passage=fenced(state.content.passage, "PASSAGE"),
+        findings=fenced("\n".join(state.findings), "FINDINGS"),
+    )
+    passage = tidy(desk.crew.write(Agent.PASSAGE_EDITOR, request).text)
+    if len(passage) > LONGEST_PASSAGE:
+        raise Malformed("The passage is too long.")
+    written = dataclasses.replace(state.content, passage=passage)
+    content = anchored(desk.crew, Agent.PASSAGE_EDITOR, written)
+    return state.changed(f"passage_editor: a passage of {len(passage)} characters", content)

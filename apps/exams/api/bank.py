@@ -1,0 +1,138 @@
+"""The routes of the bank and its imports."""
+
+import uuid
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.exams import bank, imports
+from apps.exams.access import own_imports
+from apps.exams.api import content
+from apps.exams.api.sets import ExamFileSerializer, ExamsView
+from apps.exams.api.shapes import ExamErrorSerializer, ExamSummarySerializer
+from apps.exams.importing.drafts import MOST_SETS, DraftSet
+from apps.exams.models import PaperImport
+from apps.jobs.waiting import PREFER, wait_as_preferred
+from apps.tenants.api.schema import PAGE_PARAMETERS, page_of
+from apps.tenants.refusals import one
+
+_HITS = 20
+
+
+class PastExamSerializer(ExamSummarySerializer):
+    pass
+
+
+class PastExamSearchSerializer(content.ExamFilingSerializer):
+    query = content.words(
+        bank.LONGEST_QUERY, required=False, help_text=f"Gives the best {_HITS}, in one page."
+    )
+
+
+class ExamPreviewSerializer(content.ExamDraftSerializer):
+    findings = content.ExamFindingSerializer(many=True)
+
+
+class ExamImportSummarySerializer(serializers.ModelSerializer[PaperImport]):
+    error = ExamErrorSerializer(allow_null=True)
+
+    class Meta:
+        model = PaperImport
+        fields = ["id", "filename", "status", "error", "set_ids", "created_at"]
+
+
+class ExamImportSerializer(ExamImportSummarySerializer):
+    sets = serializers.SerializerMethodField()
+    left_out = serializers.ListField(
+        child=serializers.CharField(), help_text="Text that belongs to no passage or question."
+    )
+
+    class Meta(ExamImportSummarySerializer.Meta):
+        fields = [*ExamImportSummarySerializer.Meta.fields, "sets", "left_out"]
+
+    @extend_schema_field(ExamPreviewSerializer(many=True))
+    def get_sets(self, upload: PaperImport) -> Any:
+        previews = [
+            draft.as_json() | {"findings": found} for draft, found in imports.previewed(upload)
+        ]
+        return ExamPreviewSerializer(previews, many=True).data
+
+
+class ExamCorrectionSerializer(content.ExamFilingSerializer):
+    sets = serializers.ListField(
+        child=content.ExamDraftSerializer(), max_length=MOST_SETS, required=False
+    )
+    keys = content.words(required=False, help_text="Every key in order, such as `4 5 1 4`.")
+
+
+class PastExams(ExamsView):
+    @extend_schema(
+        operation_id="past_exams_list",
+        parameters=[PastExamSearchSerializer, *PAGE_PARAMETERS],
+        responses=page_of(PastExamSerializer),
+    )
+    def get(self, request: Request) -> Response:
+        asked = self.validated(PastExamSearchSerializer, request.query_params)
+        if query := asked.pop("query", ""):
+            hits = bank.search_bank(self.actor, query, _HITS, **asked)
+            return Response({"results": PastExamSerializer(hits, many=True).data, "next": None})
+        return self.paged(
+            bank.filed_under(self.actor, **asked).defer("current__data"), PastExamSerializer
+        )
+
+
+class Imports(ExamsView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        operation_id="exam_imports_list",
+        parameters=PAGE_PARAMETERS,
+        responses=page_of(ExamImportSummarySerializer),
+    )
+    def get(self, request: Request) -> Response:
+        return self.paged(own_imports(self.actor).defer("sets"), ExamImportSummarySerializer)
+
+    @extend_schema(
+        summary="Read a JSON file, a spreadsheet, or an HWP, HWPX or PDF paper into a preview",
+        request=ExamFileSerializer,
+        parameters=[PREFER],
+        responses={200: ExamImportSerializer, 202: ExamImportSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        upload = imports.upload_paper(self.actor, **self.validated(ExamFileSerializer))
+        unread = own_imports(self.actor).filter(id=upload.id, status=PaperImport.Status.QUEUED)
+        done = wait_as_preferred(request, upload.stream_id, lambda: not unread.exists())
+        found = one(own_imports(self.actor), id=upload.id)
+        return Response(ExamImportSerializer(found).data, 200 if done else 202)
+
+
+class OneImport(ExamsView):
+    @extend_schema(responses=ExamImportSerializer)
+    def get(self, request: Request, import_id: uuid.UUID) -> Response:
+        return Response(ExamImportSerializer(one(own_imports(self.actor), id=import_id)).data)
+
+    @extend_schema(request=ExamCorrectionSerializer, responses=ExamImportSerializer)
+    def patch(self, request: Request, import_id: uuid.UUID) -> Response:
+        asked = self.validated(ExamCorrectionSerializer)
+        if "sets" in asked:
+            asked["sets"] = list(map(DraftSet.of, asked["sets"]))
+        return Response(
+            ExamImportSerializer(imports.correct_import(self.actor, import_id, **asked)).data
+        )
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, import_id: uuid.UUID) -> Response:
+        imports.discard_import(self.actor, import_id)
+        return Response(status=204)
+
+
+class ImportConfirmation(ExamsView):
+    @extend_schema(
+        summary="Save the preview in the bank", request=None, responses=ExamImportSerializer
+    )
+    def post(self, request: Request, import_id: uuid.UUID) -> Response:
+        return Response(ExamImportSerializer(imports.save_import(self.actor, import_id)).data)

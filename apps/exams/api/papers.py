@@ -1,0 +1,117 @@
+"""The routes of combined papers."""
+
+import uuid
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.exams import papers
+from apps.exams.access import own_papers
+from apps.exams.api.content import ExamContentSerializer, Shape, words
+from apps.exams.api.sets import ExamsView, FileView
+from apps.exams.api.shapes import FILES, ExamExportSerializer
+from apps.exams.content import MOST_QUESTIONS
+from apps.exams.models import Paper
+from apps.tenants.api.schema import PAGE_PARAMETERS, page_of
+from apps.tenants.refusals import one
+
+
+class ExamPartSerializer(Shape):
+    set_id = serializers.UUIDField()
+    questions = serializers.ListField(
+        child=serializers.IntegerField(),
+        max_length=MOST_QUESTIONS,
+        default=list,
+        help_text="The set's own numbers, in the order wanted. Empty means all.",
+    )
+
+
+class ExamPaperPlanSerializer(Shape):
+    title = serializers.CharField(max_length=100)
+    header = words(100, default="", help_text="The organisation's name, unless given.")
+    parts = serializers.ListField(
+        child=ExamPartSerializer(), min_length=1, max_length=papers.MOST_PARTS
+    )
+
+
+class ExamPaperSummarySerializer(serializers.ModelSerializer[Paper]):
+    class Meta:
+        model = Paper
+        fields = ["id", "title", "header", "created_at"]
+
+
+class ExamPrintedPartSerializer(ExamPartSerializer):
+    first_number = serializers.IntegerField(help_text="Of its first question in the paper.")
+    content = ExamContentSerializer()
+
+
+class ExamPaperSerializer(Shape):
+    id = serializers.UUIDField()
+    title = serializers.CharField()
+    header = serializers.CharField()
+    points = serializers.IntegerField()
+    parts = ExamPrintedPartSerializer(many=True)
+
+
+class _PapersView(ExamsView):
+    def described(self, paper: Paper, status: int = 200) -> Response:
+        rows, first, points = [], 1, 0
+        for part in papers.parts_of(self.actor, paper):
+            numbers = {"questions": part.numbers, "first_number": first}
+            rows.append({"set_id": part.exam_set.id, "content": part.content} | numbers)
+            first, points = first + len(part.numbers), points + part.content.points
+        return Response(
+            ExamPaperSerializer(vars(paper) | {"points": points, "parts": rows}).data, status
+        )
+
+    def saved(self, paper_id: uuid.UUID | None = None) -> Paper:
+        plan = self.validated(ExamPaperPlanSerializer)
+        parts = [(part["set_id"], part["questions"]) for part in plan["parts"]]
+        return papers.save_paper(self.actor, plan["title"], plan["header"], parts, paper_id)
+
+
+class Papers(_PapersView):
+    @extend_schema(
+        operation_id="exam_papers_list",
+        parameters=PAGE_PARAMETERS,
+        responses=page_of(ExamPaperSummarySerializer),
+    )
+    def get(self, request: Request) -> Response:
+        return self.paged(own_papers(self.actor), ExamPaperSummarySerializer)
+
+    @extend_schema(request=ExamPaperPlanSerializer, responses={201: ExamPaperSerializer})
+    def post(self, request: Request) -> Response:
+        return self.described(self.saved(), 201)
+
+
+class OnePaper(_PapersView):
+    @extend_schema(responses=ExamPaperSerializer)
+    def get(self, request: Request, paper_id: uuid.UUID) -> Response:
+        return self.described(one(own_papers(self.actor), id=paper_id))
+
+    @extend_schema(request=ExamPaperPlanSerializer, responses=ExamPaperSerializer)
+    def put(self, request: Request, paper_id: uuid.UUID) -> Response:
+        return self.described(self.saved(one(own_papers(self.actor), id=paper_id).id))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, paper_id: uuid.UUID) -> Response:
+        papers.delete_paper(self.actor, paper_id)
+        return Response(status=204)
+
+
+class PaperExport(FileView, _PapersView):
+    @extend_schema(
+        parameters=[ExamExportSerializer],
+        responses={(200, "application/json"): ExamPaperSerializer, **FILES},
+    )
+    def get(self, request: Request, paper_id: uuid.UUID) -> HttpResponseBase:
+        asked = self.validated(ExamExportSerializer, request.query_params)
+        if asked["format"] != "json":
+            return papers.export_paper(self.actor, paper_id, asked["format"], asked["sheet"])
+        response = self.described(one(own_papers(self.actor), id=paper_id))
+        set_ids = [uuid.UUID(part["set_id"]) for part in response.data["parts"]]
+        papers.record_download(self.actor, set_ids, "json", "key")
+        return response

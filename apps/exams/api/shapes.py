@@ -1,0 +1,142 @@
+"""What the routes of sets and runs take and give."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from apps.documents.printing import MEDIA_TYPES, FileFormat
+from apps.exams import content as exam
+from apps.exams.api.content import (
+    ExamContentSerializer,
+    ExamDraftSerializer,
+    ExamFindingSerializer,
+    Shape,
+    one_of,
+    whole,
+    words,
+)
+from apps.exams.models import ExamRun, ExamSet, Revision
+from apps.exams.order import LENGTHS, LONGEST_INSTRUCTION, MOST_ORDERED_QUESTIONS
+
+FILES: dict[Any, Any] = {(200, media_type): bytes for media_type in MEDIA_TYPES.values()}
+
+
+class ExamErrorSerializer(Shape):
+    code = serializers.CharField()
+    message = serializers.CharField()
+
+
+class ExamInstructionSerializer(Shape):
+    instruction = serializers.CharField(max_length=LONGEST_INSTRUCTION)
+
+
+class ExamOrderSerializer(ExamInstructionSerializer):
+    field = one_of([(field.value, field.label) for field in exam.WRITTEN_FIELDS])
+    length = whole(LENGTHS, help_text="Of the passage, in characters.")
+    density = one_of(exam.Level.choices)
+    vocabulary = one_of(exam.Level.choices)
+    difficulty = one_of(exam.Level.choices)
+    paired = serializers.BooleanField(required=False, help_text="(가) and (나).")
+    question_count = whole(range(1, MOST_ORDERED_QUESTIONS + 1))
+    kinds = serializers.ListField(
+        child=serializers.ChoiceField(exam.Kind.choices), max_length=5, required=False
+    )
+    passage = words(required=False, help_text="Your own, for the agents to set questions on.")
+
+
+class ExamEditSerializer(ExamDraftSerializer):
+    base = whole(
+        range(2**31), help_text="The revision that you edited. If another has come since, 409."
+    )
+
+
+class ExamExportSerializer(Shape):
+    format = serializers.ChoiceField([*map(str, FileFormat), "json"], default="pdf")
+    sheet = serializers.ChoiceField(["paper", "key"], default="paper")
+
+
+class ExamRunSerializer(serializers.ModelSerializer[ExamRun]):
+    error = ExamErrorSerializer(allow_null=True)
+
+    class Meta:
+        model = ExamRun
+        fields = [
+            "id",
+            "kind",
+            "status",
+            "instruction",
+            "reply",
+            "error",
+            "steps",
+            "tokens",
+            "created_at",
+        ]
+
+
+class ExamMatchSerializer(Shape):
+    source = serializers.CharField()  # type: ignore[assignment]
+    text = serializers.CharField()
+
+
+class ExamOverlapSerializer(Shape):
+    share = serializers.FloatField()
+    matches = ExamMatchSerializer(many=True)
+
+
+class ExamEstimateSerializer(Shape):
+    question = serializers.IntegerField()
+    correct_rate = serializers.IntegerField()
+    discrimination = serializers.CharField()
+
+
+class ExamRevisionSummarySerializer(serializers.ModelSerializer[Revision]):
+    class Meta:
+        model = Revision
+        fields = ["id", "number", "by_agents", "passed", "approval", "decision_note", "created_at"]
+
+
+class ExamRevisionSerializer(ExamRevisionSummarySerializer):
+    content = ExamContentSerializer()
+    findings = ExamFindingSerializer(many=True)
+    overlap = ExamOverlapSerializer(allow_null=True)
+    sources = serializers.ListField(child=serializers.UUIDField(), help_text="Chunk ids.")
+    estimates = ExamEstimateSerializer(many=True)
+    is_judged = serializers.BooleanField(help_text="Whether the models' checks have run.")
+
+    class Meta(ExamRevisionSummarySerializer.Meta):
+        fields = [
+            *ExamRevisionSummarySerializer.Meta.fields,
+            "content",
+            "findings",
+            "overlap",
+            "sources",
+            "estimates",
+            "is_judged",
+        ]
+
+
+class ExamSummarySerializer(serializers.ModelSerializer[ExamSet]):
+    revision = ExamRevisionSummarySerializer(source="current", allow_null=True)
+
+    class Meta:
+        model = ExamSet
+        fields = ["id", "origin", "title", "field", "year", "month", "revision", "updated_at"]
+
+
+class ExamSerializer(ExamSummarySerializer):
+    revision = ExamRevisionSerializer(source="current", allow_null=True)
+    run = ExamRunSerializer(source="last_run", allow_null=True)
+    locked = serializers.SerializerMethodField()
+    readers = serializers.SerializerMethodField()
+
+    class Meta(ExamSummarySerializer.Meta):
+        fields = [*ExamSummarySerializer.Meta.fields, "run", "locked", "readers"]
+
+    def get_locked(self, exam_set: ExamSet) -> list[int]:
+        questions = enumerate(exam_set.content.questions, 1)
+        return [number for number, question in questions if question.id in exam_set.locked]
+
+    @extend_schema_field(serializers.ListField(child=serializers.UUIDField()))
+    def get_readers(self, exam_set: ExamSet) -> list[Any]:
+        return list(exam_set.readers.values_list("member", flat=True))

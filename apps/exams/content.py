@@ -1,0 +1,178 @@
+"""What one revision of a set holds."""
+
+import dataclasses
+import re
+import secrets
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from apps.exams import markup
+from apps.language.text import normalize, one_line
+
+CHOICE_MARKS = "①②③④⑤"
+MOST_QUESTIONS = 20
+POINTS = range(1, 11)
+LONGEST_PASSAGE = 12_000
+LONGEST_TITLE = 200
+_NEGATIVE_STEM = re.compile(
+    r"(?:않[은는]|아닌|없는|어려운|힘든|틀린|잘못된|거리가\s*먼|부적절한)\s*(?:것|하나|사람|학생)[^?,.]{0,14}[은는]\s*\?"
+)
+
+
+class Field(models.TextChoices):
+    HUMANITIES = "humanities", _("인문")
+    SOCIETY = "society", _("사회")
+    SCIENCE = "science", _("과학")
+    TECHNOLOGY = "technology", _("기술")
+    ART = "art", _("예술")
+    LAW = "law", _("법")
+    READING = "reading", _("독서")
+    LITERATURE = "literature", _("문학")
+    SPEECH = "speech", _("화법과 작문")
+    GRAMMAR = "grammar", _("언어와 매체")
+
+
+WRITTEN_FIELDS = list(Field)[:6]
+
+
+class Kind(models.TextChoices):
+    FACTUAL = "factual", _("사실적 이해")
+    INFERENCE = "inference", _("추론")
+    CRITICAL = "critical", _("비판")
+    APPLICATION = "application", _("〈보기〉 적용")
+    VOCABULARY = "vocabulary", _("어휘")
+
+
+class Level(models.TextChoices):
+    EASY = "easy", _("하")
+    MEDIUM = "medium", _("중")
+    HARD = "hard", _("상")
+
+
+class Pattern(models.TextChoices):
+    COMPOUND_INFERENCE = "compound_inference", _("복합 추론")
+    CHANGE_OVER_TIME = "change_over_time", _("시간에 따른 변화")
+    OPPOSED_VIEWS = "opposed_views", _("관점의 대립")
+    VIOLATED_CONDITION = "violated_condition", _("조건 위반")
+    JUDGED_QUANTITY = "judged_quantity", _("양의 비교와 평가")
+
+
+@dataclass(frozen=True)
+class Path:
+    nodes: tuple[str, ...]
+    """Ids of the map's nodes, each joined to the next by an edge in either direction."""
+    sentences: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    explanation: str = ""
+    paths: tuple[Path, ...] = ()
+    breaks: tuple[str, ...] = ()
+    """The two ends of the edge that a distractor gets wrong."""
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any]) -> "Choice":
+        paths = tuple(
+            Path(_lines(path["nodes"]), _lines(path["sentences"])) for path in data.get("paths", ())
+        )
+        explanation = _text(data, "explanation")
+        return cls(one_line(data["text"]), explanation, paths, _lines(data.get("breaks", ())))
+
+
+@dataclass(frozen=True)
+class Question:
+    stem: str
+    choices: tuple[Choice, ...]
+    answer: int | None = None
+    """Counts from 1. An imported paper often comes without its key."""
+    points: int = 2
+    box: str = ""
+    """The 〈보기〉, or other material of this question alone."""
+    explanation: str = ""
+    kind: str = ""
+    difficulty: str = ""
+    pattern: str = ""
+    correct_rate: float | None = None
+    """In per cent."""
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    """Follows the question through revisions, so that a lock does too."""
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any]) -> "Question":
+        simple = ("answer", "points", "kind", "difficulty", "pattern", "correct_rate", "id")
+        return cls(
+            stem=one_line(data["stem"]),
+            choices=tuple(map(Choice.of, data["choices"])),
+            box=_text(data, "box"),
+            explanation=_text(data, "explanation"),
+            **{name: data[name] for name in simple if data.get(name) not in (None, "")},
+        )
+
+    @property
+    def is_negative(self) -> bool:
+        return bool(_NEGATIVE_STEM.search(markup.plain(self.stem)))
+
+    @property
+    def key(self) -> Choice | None:
+        in_range = self.answer is not None and 1 <= self.answer <= len(self.choices)
+        return self.choices[self.answer - 1] if self.answer and in_range else None
+
+
+@dataclass(frozen=True)
+class Content:
+    title: str = ""
+    passage: str = ""
+    questions: tuple[Question, ...] = ()
+    concept_map: dict[str, Any] | None = None
+    """In the published schema."""
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any]) -> "Content":
+        questions: dict[str, Question] = {}
+        for question in map(Question.of, data.get("questions", ())):
+            if question.id in questions:
+                question = dataclasses.replace(question, id=secrets.token_hex(4))
+            questions[question.id] = question
+        return cls(
+            one_line(data.get("title", "")),
+            _text(data, "passage"),
+            tuple(questions.values()),
+            data.get("concept_map"),
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    @property
+    def points(self) -> int:
+        return sum(question.points for question in self.questions)
+
+    @property
+    def opening(self) -> str:
+        """Enough to know it by in a list."""
+        return markup.plain(self.passage or "".join(q.stem for q in self.questions[:1]))[:200]
+
+    @property
+    def figure_names(self) -> set[str]:
+        return {name for text in self.texts() for name in markup.figure_names(text)}
+
+    def texts(self) -> Iterator[str]:
+        yield self.passage
+        for question in self.questions:
+            yield from (question.stem, question.box, question.explanation)
+            for choice in question.choices:
+                yield from (choice.text, choice.explanation)
+
+
+def _text(data: Mapping[str, Any], name: str) -> str:
+    return normalize(data.get(name) or "").strip()
+
+
+def _lines(texts: Any) -> tuple[str, ...]:
+    return tuple(normalize(text).strip() for text in texts)

@@ -1,0 +1,88 @@
+"""Read an uploaded paper in a process of its own, under a time and a memory limit."""
+
+import pickle
+import resource
+import subprocess
+import sys
+
+from apps.documents.blocks import Unreadable
+from apps.documents.parsers.decoding import decode
+from apps.documents.parsers.sheets import sheet_rows
+from apps.exams.importing.drafts import Draft, Misread
+from apps.exams.importing.from_json import read_json
+from apps.exams.importing.from_sheet import read_sheet
+
+_SECONDS = 300
+_MEMORY_BYTES = 3 * 1024**3
+_HANGUL_SIGNS = (b"application/hwp+zip", b"HWP Document File", b"Contents/section0.xml")
+
+
+def read_in_child(content: bytes, filename: str) -> Draft:
+    try:
+        done = subprocess.run(
+            [sys.executable, "-m", __name__, filename],
+            input=content,
+            capture_output=True,
+            timeout=_SECONDS,
+            check=True,
+        )
+    except subprocess.TimeoutExpired:
+        raise Misread("too_large") from None
+    except subprocess.CalledProcessError:
+        raise Misread("corrupt") from None
+    result: Draft | Misread = pickle.loads(done.stdout)
+    if isinstance(result, Misread):
+        raise result
+    return result
+
+
+def read(content: bytes, filename: str) -> Draft:
+    try:
+        draft = _read(content, filename.lower())
+    except Unreadable as error:
+        raise Misread(error.code) from None
+    if not draft.sets:
+        raise Misread("no_questions")
+    return draft
+
+
+def _read(content: bytes, filename: str) -> Draft:
+    # These two are imported late, as each takes a second and most files need neither.
+    if b"%PDF-" in content[:1024]:
+        from apps.exams.importing.from_pdf import read_pdf
+
+        return read_pdf(content)
+    is_package = content.startswith((b"PK", b"\xd0\xcf\x11\xe0", b"HWP "))
+    if is_package and any(sign in content for sign in _HANGUL_SIGNS):
+        from apps.documents.parsers.hwp import open_hangul
+        from apps.exams.importing.from_hangul import read_hangul
+
+        return read_hangul(open_hangul(content))
+    if filename.endswith((".pdf", ".hwp", ".hwpx")):
+        raise Misread("corrupt")
+    if not is_package:
+        text = decode(content).lstrip()
+        is_sheet = filename.endswith((".csv", ".tsv"))
+        if filename.endswith(".json") or (text.startswith(("[", "{")) and not is_sheet):
+            return read_json(text)
+    return read_sheet(sheet_rows(content))
+
+
+def _main(filename: str) -> None:
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+    # A library that prints must not spoil the result.
+    outcome, sys.stdout = sys.stdout.buffer, sys.stderr
+    result: Draft | Misread
+    try:
+        result = read(sys.stdin.buffer.read(), filename)
+    except Misread as error:
+        result = Misread(error.code, error.detail)
+    except MemoryError:
+        result = Misread("too_large")
+    outcome.write(pickle.dumps(result))
+    outcome.flush()
+
+
+if __name__ == "__main__":
+    _main(sys.argv[1])

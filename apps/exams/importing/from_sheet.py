@@ -1,0 +1,110 @@
+"""Read a spreadsheet with one question in each row. An empty passage continues the one above."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from apps.exams.content import POINTS, Choice, Content, Question
+from apps.exams.importing import transcript, values
+from apps.exams.importing.drafts import YEARS, Draft, DraftSet, Misread
+from apps.language.text import normalize, one_line
+
+_HEADINGS = {
+    "year": "연도 년도 학년도",
+    "month": "월 시행월",
+    "field": "분야 영역 제재",
+    "title": "제목",
+    "passage": "지문 본문 paragraph",
+    "stem": "발문 문제 문항 질문 question",
+    "box": "보기 questionplus",
+    "answer": "정답 답 key",
+    "points": "배점 점수 score",
+    "explanation": "해설 풀이",
+    "correctrate": "정답률 정답율",
+    **{f"choice{n}": f"선지{n} 선택지{n} 보기{n} {n} {n}번" for n in range(1, 6)},
+}
+_COLUMN_OF = {word: name for name, words in _HEADINGS.items() for word in (name, *words.split())}
+_CHOICES = [f"choice{n}" for n in range(1, 6)]
+Row = dict[str, str]
+
+
+def read_sheet(cells: list[list[str]]) -> Draft:
+    rows = _rows(cells)
+    rates = {line: values.number(row["correctrate"], f"{line}행 정답률") for line, row in rows}
+    # A cell formatted as a percentage holds 0.45. One rate above 1 shows that none is a fraction.
+    typed = any("%" in row["correctrate"] for _, row in rows)
+    scale = 1 if typed or any((rate or 0) > 1 for rate in rates.values()) else 100
+    sets: list[DraftSet] = []
+    left_out = []
+    for line, row in rows:
+        if not any(row[name] for name in ("passage", *_CHOICES)):
+            left_out.append(" ".join(filter(None, row.values())))
+            continue
+        opened = _opened(row, f"{line}행")
+        if not sets or _starts_anew(opened, sets[-1]):
+            sets.append(opened)
+        if row["stem"] or any(row[name] for name in _CHOICES):
+            rate = rates[line]
+            question = _question(row, f"{line}행", None if rate is None else round(rate * scale, 2))
+            content = sets[-1].content
+            content = replace(content, questions=(*content.questions, question))
+            sets[-1] = replace(sets[-1], content=content)
+    return Draft(sets, left_out=[text for text in left_out if text])
+
+
+def _rows(cells: list[list[str]]) -> list[tuple[int, Row]]:
+    columns: list[str] = []
+    rows = []
+    for line, row in enumerate(cells, 1):
+        names = [_column(cell) for cell in row]
+        if "stem" in names and "choice1" in names:
+            columns = names
+            if twice := [name for name in _HEADINGS if names.count(name) > 1]:
+                raise Misread("column_twice", _HEADINGS[twice[0]].split()[0])
+        elif columns:
+            named = zip(columns, (normalize(cell).strip() for cell in row), strict=False)
+            rows.append((line, dict.fromkeys(_HEADINGS, "") | {k: v for k, v in named if k}))
+    if not columns:
+        raise Misread("no_header")
+    return rows
+
+
+def _column(heading: str) -> str:
+    text = unicodedata.normalize("NFKC", heading).lower()
+    return _COLUMN_OF.get(re.sub(r"\(.*\)|[\W_]", "", text), "")
+
+
+def _opened(row: Row, place: str) -> DraftSet:
+    return DraftSet(
+        Content(one_line(row["title"]), transcript.inline_text(row["passage"])),
+        values.whole(row["year"], YEARS, f"{place} 연도"),
+        values.whole(row["month"], range(1, 13), f"{place} 월"),
+        values.field_named(row["field"], f"{place} 분야"),
+    )
+
+
+def _starts_anew(row: DraftSet, above: DraftSet) -> bool:
+    pairs = (
+        (row.content.passage, above.content.passage),
+        (row.content.title, above.content.title),
+        (row.year, above.year),
+        (row.month, above.month),
+    )
+    return any(mine and mine != theirs for mine, theirs in pairs)
+
+
+def _question(row: Row, place: str, rate: float | None) -> Question:
+    stem, points = transcript.stem_and_points(row["stem"])
+    texts = [
+        re.sub(rf"^{mark}\s*(?=\S)", "", row[name])
+        for mark, name in zip("①②③④⑤", _CHOICES, strict=True)
+    ]
+    return Question(
+        stem=one_line(transcript.inline_text(stem)),
+        choices=tuple(Choice(one_line(transcript.inline_text(text))) for text in texts),
+        answer=values.whole(row["answer"], range(1, 6), f"{place} 정답"),
+        points=values.whole(row["points"], POINTS, f"{place} 배점") or points or 2,
+        box=transcript.inline_text(transcript.without_box_title(row["box"])),
+        explanation=row["explanation"],
+        correct_rate=rate,
+    )

@@ -1,0 +1,43 @@
+"""What a teacher asks the agents for. Whatever is left open, the supervisor decides."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from apps.exams.content import Content, Level
+from apps.exams.findings import Finding
+from apps.exams.markup import plain
+
+LENGTHS = range(300, 4001)
+MOST_ORDERED_QUESTIONS = 8
+LONGEST_INSTRUCTION = 2000
+# Models count letters poorly, and a quarter more or less still fits the same page.
+_LENGTH_LEEWAY = 0.25
+
+
+@dataclass(frozen=True)
+class Order:
+    field: str = ""
+    length: int | None = None
+    density: str = ""
+    vocabulary: str = ""
+    difficulty: str = ""
+    paired: bool = False
+    question_count: int | None = None
+    kinds: tuple[str, ...] = ()
+    has_own_passage: bool = False
+
+    def unmet(self, content: Content) -> Iterator[Finding]:
+        passage, questions = plain(content.passage), content.questions
+        misses = []
+        if not self.has_own_passage:
+            if self.length and abs(len(passage) / self.length - 1) > _LENGTH_LEEWAY:
+                misses.append(f"length: {len(passage)} ≠ {self.length}")
+            if self.paired and not ("(가)" in passage and "(나)" in passage):
+                misses.append("paired: (가), (나)")
+        if self.question_count and len(questions) != self.question_count:
+            misses.append(f"question_count: {len(questions)} ≠ {self.question_count}")
+        if self.difficulty == Level.HARD and all(q.difficulty != Level.HARD for q in questions):
+            misses.append("difficulty: hard")
+        if len(self.kinds) <= len(questions):
+            misses += [f"kinds: {k}" for k in self.kinds if all(q.kind != k for q in questions)]
+        return (Finding("request_unmet", miss, blocks=False) for miss in misses)

@@ -1,0 +1,143 @@
+"""A set as HTML: its text with the marks drawn, and what lights up for each choice."""
+
+import base64
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import Any
+
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from apps.exams import markup
+from apps.exams.content import CHOICE_MARKS, Choice, Content, Kind, Level
+from apps.exams.findings import Finding
+from apps.exams.models import Figure, Revision
+from apps.exams.printing.paragraphs import printed_size
+from apps.exams.printing.sheet import Bracket, Item, Text, box_label, items_of
+
+_ELEMENTS = {
+    "u": ("<u>", "</u>"),
+    "sup": ("<sup>", "</sup>"),
+    "sub": ("<sub>", "</sub>"),
+    "box": ('<span class="boxed">', "</span>"),
+}
+# Text is larger on a screen than on paper, and a picture keeps its size beside it.
+_PIXELS_A_MM = 5
+
+
+class Renderer:
+    def __init__(self, figures: Iterable[Figure]) -> None:
+        self._figures = {figure.name: bytes(figure.image) for figure in figures}
+
+    def text(self, text: str) -> SafeString:
+        return self._items(items_of(text))
+
+    def inline(self, text: str) -> SafeString:
+        return self._line(markup.inline(text))
+
+    def _items(self, items: Iterable[Item]) -> SafeString:
+        return format_html_join("\n", "{}", ((self._item(item),) for item in items))
+
+    def _item(self, item: Item) -> SafeString:
+        if isinstance(item, Text):
+            return format_html('<p class="{}">{}</p>', item.style.value, self._line(item.line))
+        if isinstance(item, markup.Table):
+            rows = (
+                format_html_join("", "<td>{}</td>", ((self._line(c),) for c in row))
+                for row in item.rows
+            )
+            body = format_html_join("", "<tr>{}</tr>", ((row,) for row in rows))
+            return format_html('<div class="scroll-x"><table>{}</table></div>', body)
+        label = item.label if isinstance(item, Bracket) else ""
+        return format_html(
+            '<div class="bracket" data-label="{}">{}</div>', label, self._items(item.items)
+        )
+
+    def _line(self, line: markup.Line) -> SafeString:
+        return mark_safe("".join(map(self._piece, line.pieces)))
+
+    def _piece(self, piece: markup.Piece) -> str:
+        if png := self._figures.get(piece.figure):
+            width = round(printed_size(png)[0] * _PIXELS_A_MM)
+            image = '<img alt="{}" width="{}" src="data:image/png;base64,{}">'
+            return format_html(image, _("그림"), width, base64.b64encode(png).decode())
+        html: str = escape(piece.text)
+        for style in sorted(piece.styles):
+            html = html.join(_ELEMENTS[style])
+        return html
+
+
+def panel(
+    content: Content,
+    findings: list[Finding],
+    figures: Iterable[Figure],
+    estimates: Iterable[Mapping[str, Any]] = (),
+    first_number: int = 1,
+) -> dict[str, Any]:
+    """The context of templates/exams/_content.html."""
+    render = Renderer(figures)
+    estimated = {estimate["question"]: estimate for estimate in estimates}
+    grades = {"low": Level.EASY.label, "medium": Level.MEDIUM.label, "high": Level.HARD.label}
+    questions = [
+        {
+            "number": number,
+            "printed_number": number + first_number - 1,
+            "question": question,
+            "stem": render.inline(question.stem),
+            "box": render.text(question.box),
+            "box_label": box_label(question),
+            "explanation": render.text(question.explanation),
+            "kind": Kind(question.kind).label if question.kind else "",
+            "difficulty": Level(question.difficulty).label if question.difficulty else "",
+            "estimate": estimated.get(number),
+            "discrimination": grades.get(estimated.get(number, {}).get("discrimination", "")),
+            "findings": [finding for finding in findings if finding.question == number],
+            "choices": [
+                {
+                    "mark": mark,
+                    "text": render.inline(choice.text),
+                    "explanation": render.inline(choice.explanation),
+                    "sentences": _sentences(choice, content),
+                    "is_key": choice is question.key,
+                }
+                for mark, choice in zip(CHOICE_MARKS, question.choices, strict=False)
+            ],
+        }
+        for number, question in enumerate(content.questions, 1)
+    ]
+    lights = [
+        [
+            {
+                "hops": [hop for path in choice.paths for hop in pairwise(path.nodes)],
+                "breaks": choice.breaks,
+                "sentences": _sentences(choice, content),
+            }
+            for choice in question.choices
+        ]
+        for question in content.questions
+    ]
+    return {
+        "content": content,
+        "passage": render.text(content.passage),
+        "questions": questions,
+        "findings": [finding for finding in findings if not finding.question],
+        "drawing": {"map": content.concept_map, "choices": lights},
+    }
+
+
+def revision_panel(revision: Revision) -> dict[str, Any]:
+    """The context of templates/exams/_revision.html, which the review page shows too."""
+    content = revision.content
+    figures = Figure.objects.filter(exam_set=revision.exam_set_id, name__in=content.figure_names)
+    return panel(content, revision.findings, figures, revision.estimates) | {"revision": revision}
+
+
+def _sentences(choice: Choice, content: Content) -> list[str]:
+    """Those that it cites, or else the sentence of the edge that it breaks."""
+    cited = [sentence for path in choice.paths for sentence in path.sentences] or [
+        edge.get("metadata", {}).get("supporting_sentence") or ""
+        for edge in (content.concept_map or {}).get("edges", ())
+        if {edge["source_id"], edge["target_id"]} == set(choice.breaks)
+    ]
+    return list(dict.fromkeys(markup.wording(sentence) for sentence in cited if sentence))

@@ -1,0 +1,103 @@
+// A two-column exam paper or its key. All text comes from data.json, so none of it is markup.
+#let data = json("data.json")
+#let rule = 0.5pt
+
+#set document(title: data.title)
+#set text(font: "Noto Sans CJK KR", size: 9pt, lang: "ko", tracking: -0.02em)
+#set par(justify: true, leading: 0.72em, spacing: 0.72em)
+#set underline(offset: 2.2pt, stroke: rule, evade: false)
+#set columns(gutter: 8mm)
+#set page(
+  paper: "a4",
+  margin: (x: 14mm, top: 20mm, bottom: 18mm),
+  columns: 2,
+  header: context if here().page() > 1 {
+    [#data.header #h(1fr) #text(weight: "bold", data.title)]
+    line(length: 100%, stroke: 0.8pt)
+  },
+  footer: context align(center, counter(page).display("1 / 1", both: true)),
+  background: context {
+    let start = if here().page() == 1 { query(<body>).first().location().position().y } else { 17mm }
+    place(top + center, dy: start, line(angle: 90deg, length: 279mm - start, stroke: rule))
+  },
+)
+
+#let words(pieces) = for piece in pieces {
+  if "figure" in piece {
+    box(image(piece.figure + ".png", width: piece.width * 1mm), baseline: 15%)
+  } else {
+    let shown = [#piece.text]
+    if "sup" in piece.styles { shown = super(typographic: false, shown) }
+    if "sub" in piece.styles { shown = sub(typographic: false, shown) }
+    if "u" in piece.styles { shown = underline(shown) }
+    if "box" in piece.styles { shown = box(stroke: rule, inset: (x: 2pt), outset: (y: 2.5pt), shown) }
+    shown
+  }
+}
+
+#let hanging(lead, body) = grid(columns: (auto, 1fr), column-gutter: 0.4em, lead, body)
+
+#let shown(item, width: 87mm) = {
+  let inner(width) = for one in item.at("items", default: ()) { shown(one, width: width) }
+  let body = words(item.at("pieces", default: ()))
+  if item.kind == "heading" {
+    block(sticky: true, above: 1.3em, below: 0.9em, text(weight: "bold", body))
+  } else if item.kind == "prose" {
+    par(first-line-indent: (amount: 1em, all: true), body)
+  } else if item.kind == "verse" {
+    par(justify: false, if body == none { hide[.] } else { body })
+  } else if item.kind == "credit" {
+    align(right, par(body))
+  } else if item.kind == "centred" {
+    align(center, par(body))
+  } else if item.kind == "stem" {
+    block(sticky: true, below: 1em, hanging(text(weight: "bold", item.lead), body))
+  } else if item.kind == "choice" {
+    block(inset: (left: 0.6em), hanging(item.lead, body))
+  } else if item.kind == "table" {
+    table(
+      columns: (1fr,) * item.rows.first().len(),
+      stroke: rule,
+      align: center + horizon,
+      ..item.rows.map(row => row.map(cell => [#words(cell)])).flatten(),
+    )
+  } else if item.kind == "bracket" {
+    grid(
+      columns: (1.7em, 0.4em, 1fr),
+      inset: (y: 2pt),
+      grid.cell(align: horizon, item.label),
+      grid.cell(stroke: (left: rule, y: rule), []),
+      grid.cell(inset: (left: 1pt, y: 2pt), inner(width)),
+    )
+  } else if item.kind == "frame" {
+    block(width: 100%, stroke: rule, inset: (x: 6pt, y: 7pt), below: 1em, {
+      if item.label != "" {
+        place(top + center, dy: -10.5pt, box(fill: white, inset: (x: 3pt), outset: (y: 1pt), item.label))
+        v(3pt)
+      }
+      inner(width)
+    })
+  } else {
+    context {
+      let height = measure(block(width: width, inner(width))).height
+      block(breakable: height > 150mm, above: 1.9em, width: 100%, inner(width))
+    }
+  }
+}
+
+#place(top + center, float: true, scope: "parent", clearance: 4mm, block(width: 100%, {
+  set par(justify: false)
+  align(center, text(size: 12pt, data.header))
+  v(1mm)
+  align(center, text(size: 21pt, weight: "bold", data.title))
+  v(2mm)
+  grid(
+    columns: (1fr, auto),
+    align: horizon + left,
+    data.summary,
+    if data.has_name_box { table(columns: (auto, 14mm, auto, 28mm), stroke: rule, [반], [], [성명], []) },
+  )
+  line(length: 100%, stroke: 1pt)
+  [#metadata(none) <body>]
+}))
+#for item in data.items { shown(item) }

@@ -1,0 +1,161 @@
+"""A paper and its key as a list of things to print, the same for every file format."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from apps.exams import markup
+from apps.exams.content import CHOICE_MARKS, Content, Question
+from apps.exams.markup import Line, Piece
+
+# The paper is a Korean exam whatever the language of the page, so these words are not translated.
+_DIRECTION = "다음 글을 읽고 물음에 답하시오."
+_BOX_LABEL = "〈보 기〉"
+_MENTIONS_BOX = re.compile(r"보\s*기\s*[>〉〉＞]")
+_NEGATION = re.compile(r"(않[은는]|아닌|없는|어려운)(?=\s*것[^?,.]{0,14}\?)")
+_CREDIT = re.compile(r"[-－–] ?.{2,50} ?[-－–]")
+_PART_TITLE = re.compile(r"\([가-하]\)")
+# A line of verse is short and does not end a sentence.
+_LONGEST_VERSE = 45
+_SHORT_CHOICE = 6
+_KEYS_A_ROW = 5
+
+
+class Style(StrEnum):
+    HEADING = "heading"
+    PROSE = "prose"
+    VERSE = "verse"
+    CREDIT = "credit"
+    CENTRED = "centred"
+    STEM = "stem"
+    CHOICE = "choice"
+
+
+@dataclass(frozen=True)
+class Text:
+    line: Line
+    style: Style
+    lead: str = ""
+    """A question's number or a choice's mark, which hangs in front."""
+
+
+@dataclass(frozen=True)
+class Bracket:
+    label: str
+    items: tuple["Item", ...]
+
+
+@dataclass(frozen=True)
+class Frame:
+    items: tuple["Item", ...]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Together:
+    """Kept in one column where it fits."""
+
+    items: tuple["Item", ...]
+
+
+Item = Text | markup.Table | Bracket | Frame | Together
+
+
+@dataclass(frozen=True)
+class Sheet:
+    header: str
+    title: str
+    summary: str
+    items: tuple[Item, ...]
+    figures: Mapping[str, bytes] = field(default_factory=dict)
+    has_name_box: bool = False
+
+
+def paper_items(sets: Sequence[Content]) -> Iterator[Item]:
+    for content, first in _numbered(sets):
+        if content.passage:
+            numbers = dict.fromkeys((first, first + len(content.questions) - 1))
+            yield _words(f"[{'～'.join(map(str, numbers))}] {_DIRECTION}", Style.HEADING)
+            yield Frame(items_of(content.passage))
+        for number, question in enumerate(content.questions, first):
+            yield Together(tuple(_question(number, question)))
+
+
+def key_items(sets: Sequence[Content]) -> Iterator[Item]:
+    questions = list(enumerate((q for content in sets for q in content.questions), 1))
+    cells = [markup.inline(f"{number}. {_key_mark(question)}") for number, question in questions]
+    cells += [markup.inline("")] * (-len(cells) % _KEYS_A_ROW)
+    rows = (tuple(cells[at : at + _KEYS_A_ROW]) for at in range(0, len(cells), _KEYS_A_ROW))
+    yield markup.Table(tuple(rows))
+    for number, question in questions:
+        rate = "" if question.correct_rate is None else f" · 정답률 {question.correct_rate:g}%"
+        heading = f"{number}. 정답 {_key_mark(question)} [{question.points}점]{rate}"
+        yield Together((_words(heading, Style.HEADING), *_explanations(question)))
+
+
+def _numbered(sets: Sequence[Content]) -> Iterator[tuple[Content, int]]:
+    first = 1
+    for content in sets:
+        yield content, first
+        first += len(content.questions)
+
+
+def _key_mark(question: Question) -> str:
+    return CHOICE_MARKS[question.answer - 1] if question.answer else "?"
+
+
+def _question(number: int, question: Question) -> Iterator[Item]:
+    stem = question.stem
+    if question.is_negative and "<u>" not in stem:
+        stem = _NEGATION.sub(r"<u>\1</u>", stem)
+    # As in the real paper, only a question that is not worth the usual two points says so.
+    points = f" [{question.points}점]" if question.points != 2 else ""
+    yield Text(markup.inline(stem + points), Style.STEM, f"{number}.")
+    if question.box:
+        yield Frame(items_of(question.box), box_label(question))
+    choices = list(zip(CHOICE_MARKS, (choice.text for choice in question.choices), strict=False))
+    if all(0 < len(markup.plain(text)) <= _SHORT_CHOICE for _, text in choices):
+        row = "\u2003 ".join(f"{mark}\u00a0{text}" for mark, text in choices)
+        yield Text(markup.inline(row), Style.VERSE)
+    else:
+        yield from (Text(markup.inline(text), Style.CHOICE, mark) for mark, text in choices)
+
+
+def box_label(question: Question) -> str:
+    return _BOX_LABEL if _MENTIONS_BOX.search(question.stem) else ""
+
+
+def _explanations(question: Question) -> Iterator[Item]:
+    yield from items_of(question.explanation)
+    for mark, choice in zip(CHOICE_MARKS, question.choices, strict=False):
+        quotes = dict.fromkeys(f"“{s}”" for path in choice.paths for s in path.sentences)
+        evidence = f" (근거: {' '.join(quotes)})" if quotes else ""
+        if choice.explanation or evidence:
+            yield Text(markup.inline(choice.explanation + evidence), Style.CHOICE, mark)
+
+
+def _words(text: str, style: Style) -> Text:
+    return Text(Line((Piece(text),)), style)
+
+
+def items_of(text: str) -> tuple[Item, ...]:
+    return tuple(map(_item, markup.blocks(text)))
+
+
+def _item(block: markup.Block) -> Item:
+    if isinstance(block, markup.Range):
+        return Bracket(f"[{block.label}]", tuple(map(_item, block.blocks)))
+    return Text(block, _style(block)) if isinstance(block, Line) else block
+
+
+def _style(line: Line) -> Style:
+    text = line.text
+    if not text and line.pieces:
+        return Style.CENTRED
+    if _CREDIT.fullmatch(text):
+        return Style.CREDIT
+    if _PART_TITLE.fullmatch(text):
+        return Style.HEADING
+    is_prose = len(text) > _LONGEST_VERSE or text.endswith("다.")
+    return Style.PROSE if is_prose and not text.startswith(("◦", "*")) else Style.VERSE

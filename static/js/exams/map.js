@@ -1,0 +1,57 @@
+// The concept map, drawn by Cytoscape.
+import cytoscape from "../../vendor/cytoscape/cytoscape.esm.min.js";
+
+// Cytoscape adds a <style> unless one has this id. Our policy forbids that, and exams.css has its one rule.
+document.head.append(Object.assign(document.createElement("meta"), { id: "__________cytoscape_stylesheet" }));
+
+function styles() {
+  const page = getComputedStyle(document.body);
+  const colour = (name) => page.getPropertyValue(`--${name}`).trim();
+  const line = (name) => ({ "line-color": colour(name), "target-arrow-color": colour(name), color: colour(name) });
+  return Object.entries({
+    node: {
+      label: "data(label)", shape: "round-rectangle", width: "data(width)", height: 26, "text-valign": "center", "font-size": 13,
+      "font-family": page.fontFamily, color: colour("ink"), "background-color": colour("paper"), "border-width": 1, "border-color": colour("edge"),
+    },
+    "node.core": { "background-color": colour("accent-tint"), "border-color": colour("accent"), "font-weight": 700 },
+    edge: {
+      ...line("muted"), label: "data(label)", width: 1, "curve-style": "bezier", "target-arrow-shape": "triangle", "font-size": 10,
+      "text-rotation": "autorotate", "text-background-color": colour("sheet"), "text-background-opacity": 1,
+    },
+    ".dim": { opacity: 0.25 },
+    "node.lit": { "background-color": colour("mark") },
+    "edge.lit": { ...line("accent"), width: 3 },
+    "edge.broken": { ...line("bad"), "line-style": "dashed" },
+  }).map(([selector, style]) => ({ selector, style }));
+}
+
+// Returns the function that lights one choice's evidence.
+export function drawMap(container, map) {
+  const nodes = new Map(map.nodes.map((node) => [node.id, node]));
+  const edges = map.edges.filter((edge) => nodes.has(edge.source_id) && nodes.has(edge.target_id));
+  const graph = cytoscape({
+    container,
+    style: styles(),
+    maxZoom: 2,
+    layout: { name: "circle" },
+    elements: [
+      ...[...nodes.values()].map(({ id, label, tier }) => ({ data: { id, label, width: 13 * label.length + 12 }, classes: tier })),
+      ...edges.map((edge) => ({ data: { source: edge.source_id, target: edge.target_id, label: edge.label } })),
+    ],
+  });
+  // Starting from the circle rather than from chance, a map looks the same each time.
+  graph.layout({ name: "cose", animate: false, randomize: false, padding: 12, idealEdgeLength: () => 60, nodeRepulsion: () => 60000 }).run();
+  new ResizeObserver(() => graph.resize().fit(undefined, 12)).observe(container);
+  const between = ([one, other]) => graph.getElementById(one).edgesWith(graph.getElementById(other));
+
+  return ({ hops = [], breaks = [] }) => {
+    const broken = breaks.length === 2 ? between(breaks) : graph.collection();
+    const path = hops.reduce((found, hop) => found.union(between(hop)), broken);
+    const lit = path.union(path.connectedNodes());
+    graph.elements().removeClass("dim lit broken");
+    if (lit.length) graph.elements().difference(lit).addClass("dim");
+    lit.addClass("lit");
+    broken.addClass("broken");
+    container.dataset.lit = lit.nodes().map((node) => node.id()).sort().join(" ");
+  };
+}
