@@ -1,9 +1,13 @@
 """Who may read a question and its answer."""
 
+import hashlib
+
 from django.db.models import QuerySet
 
-from apps.answers.models import Answer
+from apps.answers.models import Answer, Attempt
 from apps.tenants.actors import Actor
+from apps.tenants.refusals import one
+from apps.tenants.roles import READER_SCOPES, Audience, Scope
 
 
 def own_answers(actor: Actor) -> QuerySet[Answer]:
@@ -16,3 +20,25 @@ def sensitive_answers(actor: Actor) -> QuerySet[Answer]:
     return (
         Answer.objects.filter(is_sensitive=True) if actor.is_counsellor else Answer.objects.none()
     )
+
+
+def attempts_of(actor: Actor, answer: Answer) -> QuerySet[Attempt]:
+    """Of an answer that the actor may read."""
+    return answer.attempts.all() if actor.can(Scope.REVIEW) else Attempt.objects.none()
+
+
+def link_digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def linked_answer(secret: str) -> Answer:
+    """An answer's id appears in the audit log and in webhooks, so its link is another secret."""
+    return one(Answer.objects.prefetch_related("citations"), link_digest=link_digest(secret))
+
+
+def reader_of(answer: Answer) -> Actor:
+    """Whom the library is searched as. A narrowed question leaves out named collections too."""
+    member = answer.member
+    if member and Actor.of_member(member).audience != answer.audience:
+        member = None
+    return Actor(answer.organization, Audience(answer.audience), READER_SCOPES, member)

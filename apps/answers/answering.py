@@ -1,91 +1,64 @@
-"""The job that answers a question: search, choose, quote or decline."""
+"""The job that answers a question: written and checked where the school allows it, else quoted."""
 
-import dataclasses
-from typing import Any
+from dataclasses import replace
 
-from django.utils import timezone, translation
+from django.utils import translation
 
 from apps.answers import notices
-from apps.answers.composing import Quotation, quote
-from apps.answers.models import Answer, Citation
-from apps.answers.quoting import HITS_READ, Choice, choose
-from apps.jobs import streams
+from apps.answers.access import reader_of
+from apps.answers.conversations import recent_turns, standing_alone
+from apps.answers.models import Answer, AnswerSettings, Fallback
+from apps.answers.outcomes import Outcome, finish
+from apps.answers.question_types import guess_type
+from apps.answers.quoted import quoted_or_declined
+from apps.answers.quoting import HITS_READ, choose
+from apps.answers.stages import enter
 from apps.jobs.running import Run
-from apps.search.retrieval import Hit, search
-from apps.tenants.actors import Actor
-from apps.tenants.directory import Contact, department_for
-from apps.tenants.roles import READER_SCOPES, Audience
+from apps.language.llm.configuration import is_configured
+from apps.search.retrieval import search
+from apps.tenants.models import Organization
 
-_RELATED = 3
+
+def uses_model(organization: Organization) -> bool:
+    return organization.uses_writing_model and is_configured()
 
 
 def answer_question(run: Run) -> None:
-    answer = _load(run)
-    _enter(run, Answer.Stage.SEARCHING)
-    results = search(_reader(answer), answer.question, HITS_READ)
-    _enter(run, Answer.Stage.READING)
-    choice = choose(results)
-    with translation.override(answer.language), run.finishing():
-        if choice.quoted:
-            _finish(answer, Answer.Status.ANSWERED, quote(choice.quoted), scores=_scores(choice))
+    if not (answer := _load(run)):
+        return
+    enter(run, Answer.Stage.SEARCHING)
+    turns, settings = recent_turns(answer), AnswerSettings.current()
+    previous = turns and (turns[-1].resolved_question or turns[-1].question)
+    answer.resolved_question = (
+        standing_alone(answer.question, previous) if previous else answer.question
+    )
+    answer.question_type = guess_type(answer.resolved_question)
+    with translation.override(answer.language):
+        if not uses_model(answer.organization):
+            outcome = _quoted(run, answer, settings)
+        elif answer.is_sensitive:
+            outcome = replace(_quoted(run, answer, settings), fallback=Fallback.KEPT_LOCAL)
         else:
-            _decline(answer, choice, results.hits)
+            # LangGraph is slow to import and large, and most processes never need it.
+            from apps.answers.writing.pipeline import Pipeline
+
+            outcome = Pipeline(run, answer, turns, settings).outcome()
+        with run.finishing():
+            finish(answer, outcome)
 
 
 def give_up(run: Run) -> None:
-    answer = _load(run)
-    with translation.override(answer.language):
-        _finish(answer, Answer.Status.FAILED, Quotation(notices.failed()))
+    if answer := _load(run):
+        with translation.override(answer.language):
+            finish(answer, Outcome(Answer.Status.FAILED, notices.failed()))
 
 
-def _load(run: Run) -> Answer:
-    return Answer.objects.select_related("organization", "member").get(id=run.subject_id)
+def _load(run: Run) -> Answer | None:
+    """None once the question has been erased."""
+    return Answer.objects.select_related("organization", "member").filter(id=run.subject_id).first()
 
 
-def _reader(answer: Answer) -> Actor:
-    return Actor(answer.organization, Audience(answer.audience), READER_SCOPES, answer.member)
-
-
-def _enter(run: Run, stage: Answer.Stage) -> None:
-    with run.writing():
-        Answer.objects.filter(id=run.subject_id).update(status=Answer.Status.RUNNING, stage=stage)
-        streams.emit(run.subject_id, "stage", stage=stage)
-
-
-def _decline(answer: Answer, choice: Choice, hits: list[Hit]) -> None:
-    department = department_for(answer.question)
-    contact = Contact.of(department) if department else None
-    lines, rule = [notices.not_found()], Quotation()
-    if choice.deferring:
-        rule = quote([choice.deferring])
-        lines += [notices.only_deferred(), rule.text]
-    related = [
-        {
-            "chunk_id": str(hit.chunk.id),
-            "document_id": str(hit.chunk.version.document_id),
-            "source": hit.chunk.source,
-        }
-        for hit in hits
-    ]
-    _finish(
-        answer,
-        Answer.Status.NOT_FOUND,
-        Quotation("\n".join([*lines, notices.whom_to_ask(contact)]), rule.citations),
-        contact=contact and dataclasses.asdict(contact),
-        related=related[:_RELATED],
-        scores=_scores(choice),
-    )
-
-
-def _scores(choice: Choice) -> dict[str, float]:
-    return {"evidence_strength": round(choice.best.strength, 2)} if choice.best else {}
-
-
-def _finish(answer: Answer, status: Answer.Status, quotation: Quotation, **fields: Any) -> None:
-    for citation in quotation.citations:
-        citation.answer = answer
-    Citation.objects.bulk_create(quotation.citations)
-    Answer.objects.filter(id=answer.id).update(
-        status=status, body=quotation.text, finished_at=timezone.now(), **fields
-    )
-    streams.emit(answer.stream_id, "finished", status=status)
+def _quoted(run: Run, answer: Answer, settings: AnswerSettings) -> Outcome:
+    results = search(reader_of(answer), answer.resolved_question, HITS_READ)
+    enter(run, Answer.Stage.READING)
+    return quoted_or_declined(answer, choose(results), results.hits, settings)

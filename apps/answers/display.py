@@ -1,9 +1,27 @@
-"""An answer's text as a page shows it: plain runs, and links for its own citation numbers."""
+"""An answer as a page shows it: plain runs, and links for its own citation numbers."""
 
 import re
+import uuid
 from dataclasses import dataclass
+from typing import Any
 
-from apps.answers.models import Answer, Citation
+from django.utils.translation import gettext_lazy as _
+
+from apps.answers import notices
+from apps.answers.answering import uses_model
+from apps.answers.conversations import recent_turns
+from apps.answers.models import Answer, AnswerSettings, Citation
+from apps.documents.access import readable_chunks
+from apps.tenants.actors import Actor
+
+_PARTS = {
+    "evidence": _("근거의 강도"),
+    "human_verified": _("사람이 확인한 근거"),
+    "question_type": _("질문 유형"),
+    "faithfulness": _("근거 있는 문장의 비율"),
+    "coverage": _("관련 근거를 쓴 비율"),
+    "unverified": _("확인하지 못해 뺀 문장"),
+}
 
 
 @dataclass(frozen=True)
@@ -13,13 +31,40 @@ class Line:
 
 
 def lines(answer: Answer) -> list[Line]:
-    """Only a number that ends a line is a citation: a quoted document may hold "[1]" of its own."""
+    """Only numbers that end a line are citations: a quoted document may hold "[1]" of its own."""
     by_number = {str(citation.number): citation for citation in answer.citations.all()}
     shown = []
     for line in answer.body.splitlines():
-        found = re.fullmatch(r"(.*) \[(\d+)\]", line)
-        if found and found[2] in by_number:
-            shown.append(Line(found[1], [by_number[found[2]]]))
+        found = re.fullmatch(r"(.*) ((?:\[\d+\])+)", line)
+        numbers = re.findall(r"\d+", found[2]) if found else []
+        if found and all(number in by_number for number in numbers):
+            shown.append(Line(found[1], [by_number[number] for number in numbers]))
         else:
             shown.append(Line(line, []))
     return shown
+
+
+def who_reads(actor: Actor) -> str:
+    return notices.who_reads(
+        uses_model=uses_model(actor.organization),
+        retention_days=AnswerSettings.current().retention_days,
+    )
+
+
+def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
+    nearest = [uuid.UUID(passage["chunk_id"]) for passage in answer.related]
+    readable = readable_chunks(actor).select_related("version__document").in_bulk(nearest)
+    cited = [citation.chunk_id for citation in answer.citations.all()]
+    sources = readable_chunks(actor).select_related("version__document").in_bulk(cited)
+    parts = answer.confidence_parts
+    return {
+        "answer": answer,
+        "lines": lines(answer),
+        "sources": [
+            (citation, sources.get(citation.chunk_id)) for citation in answer.citations.all()
+        ],
+        "related": [readable[chunk_id] for chunk_id in nearest if chunk_id in readable],
+        "parts": [(label, parts[name]) for name, label in _PARTS.items() if name in parts],
+        "earlier": recent_turns(answer),
+        "who_reads": who_reads(actor),
+    }

@@ -1,12 +1,39 @@
 """Questions, their answers, and the quotes that the answers rest on."""
 
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from apps.answers.question_types import QuestionType
+from apps.answers.writing.faults import FaultKind
 from apps.documents.models import Chunk
 from apps.jobs.models import Stream
 from apps.tenants.models import ApiKey, Membership, TenantModel, TenantRow
 from apps.tenants.roles import Audience
+
+LONGEST_ID = 200
+
+
+class ReviewReason(models.TextChoices):
+    LOW_FAITHFULNESS = "low_faithfulness", _("초안에 근거 없는 문장이 많았습니다")
+    MANY_UNVERIFIED = "many_unverified", _("확인하지 못해 뺀 문장이 여럿입니다")
+    LOW_CONFIDENCE = "low_confidence", _("신뢰도가 기준보다 낮습니다")
+    SOURCES_DISAGREE = "sources_disagree", _("근거 문서끼리 내용이 다릅니다")
+    DRAFTS_REJECTED = "drafts_rejected", _("초안이 모두 검증을 통과하지 못했습니다")
+    MODEL_DECLINED = "model_declined", _("인용할 문장이 있는데도 답이 없다고 판단했습니다")
+    EXPIRED_SOURCE = "expired_source", _("기한이 지난 문서를 근거로 삼았습니다")
+
+
+class Fallback(models.TextChoices):
+    """Why a school that uses the writing model got no written answer."""
+
+    UNAVAILABLE = "unavailable", _("글쓰기 모델을 쓸 수 없었습니다")
+    OUT_OF_TOKENS = "out_of_tokens", _("토큰을 모두 썼습니다")
+    REFUSED = "refused", _("글쓰기 모델이 답하기를 거부했습니다")
+    REJECTED = "rejected", _("초안이 검증을 통과하지 못했습니다")
+    UNCHECKED = "unchecked", _("초안을 검증할 수 없었습니다")
+    KEPT_LOCAL = "kept_local", _("글쓰기 모델에 보내지 않는 내용입니다")
 
 
 class Answer(TenantModel):
@@ -22,12 +49,27 @@ class Answer(TenantModel):
         QUEUED = "queued", _("질문을 받았습니다")
         SEARCHING = "searching", _("관련 규정을 찾고 있습니다")
         READING = "reading", _("답이 되는 문장을 고르고 있습니다")
+        WRITING = "writing", _("답변을 쓰고 있습니다")
+        CHECKING = "checking", _("문장마다 근거를 확인하고 있습니다")
+        REWRITING = "rewriting", _("근거에 맞게 다시 쓰고 있습니다")
+
+    class Mode(models.TextChoices):
+        QUOTED = "quoted"
+        WRITTEN = "written"
 
     member = models.ForeignKey(Membership, models.SET_NULL, null=True, related_name="+")
     key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
     audience = models.CharField(max_length=20, choices=Audience)
     language = models.CharField(max_length=10, default="ko")
     question = models.TextField()
+    # A partner's own name for the person who asked. We never interpret it.
+    end_user = models.CharField(max_length=LONGEST_ID, blank=True)
+    conversation_id = models.CharField(max_length=LONGEST_ID, blank=True)
+    # For a question from the public page: the SHA-256 of the secret in its private link.
+    link_digest = models.CharField(max_length=64, blank=True)
+    # A follow-up restated to stand alone. A model may have written it, so askers never see it.
+    resolved_question = models.TextField(blank=True)
+    question_type = models.CharField(max_length=20, choices=QuestionType, blank=True)
     # It discloses harm. Only the asker and the named counsellors may read it.
     is_sensitive = models.BooleanField(default=False)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
@@ -39,15 +81,33 @@ class Answer(TenantModel):
     related = models.JSONField(default=list)
     claims = models.JSONField(default=list)
     scores = models.JSONField(default=dict)
+    mode = models.CharField(max_length=20, choices=Mode, default=Mode.QUOTED)
+    fallback = models.CharField(max_length=20, choices=Fallback, blank=True)
+    confidence_parts = models.JSONField(default=dict)
+    needs_review = models.BooleanField(default=False)
+    review_reasons = ArrayField(models.CharField(max_length=20, choices=ReviewReason), default=list)
     stream = models.OneToOneField(Stream, models.CASCADE, related_name="+")
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["member", "-created_at"])]
+        indexes = [
+            models.Index(fields=["member", "-created_at"]),
+            models.Index(fields=["organization", "conversation_id"]),
+            models.Index(fields=["organization", "link_digest"]),
+            models.Index(fields=["organization", "-created_at"]),
+        ]
 
     @property
     def is_finished(self) -> bool:
         return self.status not in (self.Status.QUEUED, self.Status.RUNNING)
+
+    @property
+    def is_written(self) -> bool:
+        return self.mode == self.Mode.WRITTEN
+
+    @property
+    def review_reason_labels(self) -> list[str]:
+        return [str(ReviewReason(reason).label) for reason in self.review_reasons]
 
 
 class Citation(TenantRow):
@@ -70,3 +130,101 @@ class Citation(TenantRow):
 
     class Meta:
         ordering = ["number"]
+
+    @property
+    def anchor(self) -> str:
+        """What marks the quote on a passage's page, which shows the raw text."""
+        return f"?start={self.start}&end={self.end}#quote" if self.layer == "text" else "#quote"
+
+
+class Attempt(TenantModel):
+    """One draft and what became of it. It holds unverified text, so it is for reviewers only."""
+
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="attempts")
+    number = models.PositiveSmallIntegerField()
+    model = models.TextField()
+    prompt_version = models.TextField()
+    evidence = models.JSONField(default=list)
+    draft = models.TextField(blank=True)
+    # Every claim of the draft, those left out of the answer included.
+    claims = models.JSONField(default=list)
+    scores = models.JSONField(default=dict)
+    faults = models.JSONField(default=list)
+    # Each call that it took: prompt version, model, tokens and seconds.
+    calls = models.JSONField(default=list)
+    checking_seconds = models.FloatField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["answer", "number"], name="one_attempt_number")
+        ]
+
+    @property
+    def labelled_faults(self) -> list[tuple[str, str]]:
+        return [(str(FaultKind(fault["kind"]).label), fault["detail"]) for fault in self.faults]
+
+    @property
+    def tokens(self) -> int:
+        return sum(sum(call["tokens"].values()) for call in self.calls)
+
+    @property
+    def seconds(self) -> float:
+        return self.checking_seconds + sum(call["seconds"] for call in self.calls)
+
+
+_SHARE = [MinValueValidator(0.0), MaxValueValidator(1.0)]
+
+
+class AnswerSettings(TenantModel):
+    """A school's choices. One that has made none has no row, and gets these defaults."""
+
+    removes_working_text = models.BooleanField(_("모델의 작업 메모 지우기"), default=True)
+    regenerates = models.BooleanField(_("검증에 실패하면 두 번까지 다시 쓰기"), default=True)
+    fits_length = models.BooleanField(_("질문 유형에 맞게 길이 줄이기"), default=True)
+    scores_confidence = models.BooleanField(_("신뢰도 계산하기"), default=True)
+    # A draft that is 40% wrong is better written again than trimmed.
+    regenerate_below = models.FloatField(
+        _("근거 있는 문장의 비율이 이보다 낮으면 다시 쓰기"), default=0.6, validators=_SHARE
+    )
+    grounded_from = models.FloatField(
+        _("근거 있는 문장의 비율이 이보다 낮으면 검토 요청"), default=0.8, validators=_SHARE
+    )
+    most_unverified = models.PositiveSmallIntegerField(
+        _("뺀 문장이 이보다 많으면 검토 요청"), default=3, validators=[MaxValueValidator(100)]
+    )
+    # A definition is taken at its word, so it has the highest floor.
+    floor_simple = models.FloatField(
+        _("간단한 질문의 최소 신뢰도"), default=0.75, validators=_SHARE
+    )
+    floor_term = models.FloatField(_("용어 설명의 최소 신뢰도"), default=0.8, validators=_SHARE)
+    floor_analysis = models.FloatField(
+        _("규정 해석의 최소 신뢰도"), default=0.75, validators=_SHARE
+    )
+    floor_other = models.FloatField(_("그 밖의 질문의 최소 신뢰도"), default=0.7, validators=_SHARE)
+    retention_days = models.PositiveSmallIntegerField(
+        _("질문 보관 기간(일)"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(3650)],
+        help_text=_("지난 질문과 답변은 매일 새벽에 영구히 지웁니다. 비워 두면 계속 보관합니다."),
+    )
+    has_public_page = models.BooleanField(
+        _("로그인 없이 묻는 공개 질문 페이지 열기"),
+        default=False,
+        help_text=_("누구나 볼 수 있게 한 자료함에서만 답합니다."),
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["organization"], name="one_answer_settings")]
+
+    @classmethod
+    def current(cls) -> "AnswerSettings":
+        return cls.objects.first() or cls()
+
+    def floor(self, question_type: QuestionType) -> float:
+        return {
+            QuestionType.SIMPLE: self.floor_simple,
+            QuestionType.TERM: self.floor_term,
+            QuestionType.ANALYSIS: self.floor_analysis,
+        }.get(question_type, self.floor_other)

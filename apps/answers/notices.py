@@ -31,3 +31,29 @@ def help_is_near(lines: Sequence[Contact]) -> str:
     return _("혼자 견디지 않아도 됩니다. 지금 바로 도움을 받을 수 있습니다: %(lines)s") % {
         "lines": ", ".join(map(str, lines))
     }
+
+
+def quoted_instead() -> str:
+    return _("지금은 풀어 쓴 답변을 드릴 수 없어, 문서의 문장을 그대로 보여 드립니다.")
+
+
+def partly_found() -> str:
+    return _("질문 가운데 일부는 제공된 규정에서 찾을 수 없습니다.")
+
+
+def sources_disagree() -> str:
+    return _("아래 문서들의 내용이 서로 달라 확인이 필요합니다. 상위 규정부터 적었습니다.")
+
+
+def who_reads(*, uses_model: bool, retention_days: int | None) -> str:
+    sentences = [
+        _("질문과 답변은 본인과, 답변을 검토하는 교직원이 읽을 수 있습니다."),
+        _("자해, 학대, 폭력을 털어놓은 질문은 본인과 지정된 상담 담당자만 읽습니다."),
+    ]
+    if uses_model:
+        sentences.append(
+            _("그 밖의 질문은 답변을 쓰는 AI에 보내며, 주민등록번호와 전화번호, 이메일은 가립니다.")
+        )
+    if retention_days:
+        sentences.append(_("질문은 %(days)s일이 지나면 지웁니다.") % {"days": retention_days})
+    return " ".join(sentences)

@@ -1,15 +1,32 @@
 from django.urls import path
 
 from apps.answers import api as routes
-from apps.answers import views
+from apps.answers import public, settings_views, views
+from apps.answers.access import own_answers
+from apps.jobs.events import events_view
+from apps.tenants.roles import Scope
 
 pages = [
     path("", views.ask, name="ask"),
     path("questions", views.history, name="history"),
     path("questions/sensitive", views.sensitive, name="sensitive-questions"),
     path("questions/<uuid:answer_id>", views.answer, name="answer"),
+    path("settings/answers", settings_views.answer_settings, name="answer-settings"),
+    path("settings/answers/qr.png", settings_views.qr_code, name="public-qr"),
+    path("public", public.ask, name="public-ask"),
+    path("public/answers/<slug:link>", public.answer, name="public-answer"),
+    path("public/passages/<uuid:chunk_id>", public.passage, name="public-passage"),
 ]
 api = [
     path("answers", routes.Answers.as_view(), name="api-answers"),
+    path("answers/readers", routes.Readers.as_view(), name="api-answer-readers"),
+    path("answers/settings", routes.Settings.as_view(), name="api-answer-settings"),
+    path("answers/overview", routes.Overview.as_view(), name="api-answer-overview"),
     path("answers/<uuid:answer_id>", routes.OneAnswer.as_view(), name="api-answer"),
+    path("answers/<uuid:answer_id>/attempts", routes.Attempts.as_view(), name="api-attempts"),
+    path(
+        "answers/<uuid:answer_id>/events",
+        events_view(Scope.ASK, own_answers),
+        name="api-answer-events",
+    ),
 ]

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from apps.answers import actions, display
-from apps.answers.access import own_answers, sensitive_answers
-from apps.documents.access import readable_chunks, versions_in_force
+from apps.answers.access import attempts_of, own_answers, sensitive_answers
+from apps.documents.access import versions_in_force
 from apps.tenants import audit
 from apps.tenants.actors import Actor
 from apps.tenants.pages import is_fragment_request, page
@@ -22,18 +22,31 @@ _RECENT = 5
 @page(Scope.ASK, ["GET", "POST"])
 def ask(request: HttpRequest, actor: Actor) -> HttpResponse:
     question, refusal = request.POST.get("question", ""), None
+    follows = request.POST.get("follows", "").replace("\0", "")
     if request.method == "POST":
         try:
-            return redirect("answer", actor.organization.slug, actions.ask(actor, question).id)
+            asked = actions.ask(actor, question, conversation_id=_conversation(actor, follows))
+            return redirect("answer", actor.organization.slug, asked.id)
         except Refusal as error:
             refusal = error
     context = {
         "question": question.replace("\0", ""),
         "refusal": refusal,
+        "follows": follows,
+        "who_reads": display.who_reads(actor),
         "answers": own_answers(actor).order_by("-created_at")[:_RECENT],
         "has_documents": versions_in_force(actor).exists(),
     }
     return render(request, "answers/ask.html", context, status=refusal.status if refusal else 200)
+
+
+def _conversation(actor: Actor, answer_id: str) -> str:
+    """A new one, if the answer that is followed up has been deleted meanwhile."""
+    try:
+        earlier = own_answers(actor).filter(id=uuid.UUID(answer_id)).first()
+    except ValueError:
+        return ""
+    return earlier.conversation_id if earlier else ""
 
 
 @page(Scope.ASK)
@@ -41,12 +54,10 @@ def answer(request: HttpRequest, actor: Actor, answer_id: uuid.UUID) -> HttpResp
     found = one(
         own_answers(actor).select_related("stream").prefetch_related("citations"), id=answer_id
     )
-    nearest = [uuid.UUID(passage["chunk_id"]) for passage in found.related]
-    readable = readable_chunks(actor).in_bulk(nearest)
-    context = {
-        "answer": found,
-        "lines": display.lines(found),
-        "related": [readable[chunk_id] for chunk_id in nearest if chunk_id in readable],
+    context = display.answer_context(actor, found) | {
+        "attempts": attempts_of(actor, found),
+        "passage_route": "passage",
+        "follows": found.id,
     }
     return render(
         request,

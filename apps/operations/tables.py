@@ -30,7 +30,12 @@ NOT_EXPORTED = frozenset(
 )
 # Exported empty, as each would let its holder in.
 SECRET_FIELDS = frozenset(
-    {"tenants.ApiKey.digest", "tenants.ApiKey.previous_digest", "tenants.Consent.digest"}
+    {
+        "answers.Answer.link_digest",
+        "tenants.ApiKey.digest",
+        "tenants.ApiKey.previous_digest",
+        "tenants.Consent.digest",
+    }
 )
 
 # When a person is erased, the rows that point at them through these go too, as do those that cascade.

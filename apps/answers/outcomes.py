@@ -1,0 +1,70 @@
+"""What a question came to, and the one place where that is saved."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils import timezone
+
+from apps.answers.models import Answer, Citation, Fallback, ReviewReason
+from apps.documents.models import Chunk
+from apps.grounding.verdicts import CheckedClaim
+from apps.jobs import streams
+from apps.tenants import audit
+from apps.tenants.directory import Contact
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Answer.Status
+    text: str
+    citations: list[Citation] = field(default_factory=list)
+    claims: list[CheckedClaim] = field(default_factory=list)
+    """Those of `text` alone. What was left out of a draft stays in its `Attempt`."""
+    scores: dict[str, Any] = field(default_factory=dict)
+    confidence_parts: dict[str, float] = field(default_factory=dict)
+    review_reasons: list[ReviewReason] = field(default_factory=list)
+    mode: Answer.Mode = Answer.Mode.QUOTED
+    fallback: Fallback | None = None
+    contact: Contact | None = None
+    related: list[Chunk] = field(default_factory=list)
+
+
+def finish(answer: Answer, outcome: Outcome) -> None:
+    """Call inside the job's last transaction."""
+    cited = Chunk.objects.filter(id__in=[c.chunk_id for c in outcome.citations if c.chunk_id])
+    # A document can be deleted while the answer is being written. Its quote still stands.
+    remaining = cited.select_related("version__document").in_bulk()
+    for citation in outcome.citations:
+        citation.answer, citation.chunk = answer, remaining.get(citation.chunk_id)
+    Citation.objects.bulk_create(outcome.citations)
+    reasons = list(outcome.review_reasons)
+    if outcome.claims and any(chunk.version.document.has_expired for chunk in remaining.values()):
+        reasons.append(ReviewReason.EXPIRED_SOURCE)
+    Answer.objects.filter(id=answer.id).update(
+        status=outcome.status,
+        body=outcome.text,
+        resolved_question=answer.resolved_question,
+        question_type=answer.question_type,
+        claims=[claim.as_json() for claim in outcome.claims],
+        scores=outcome.scores,
+        confidence_parts=outcome.confidence_parts,
+        needs_review=bool(reasons),
+        review_reasons=reasons,
+        mode=outcome.mode,
+        fallback=outcome.fallback or "",
+        contact=outcome.contact and dataclasses.asdict(outcome.contact),
+        related=[
+            {
+                "chunk_id": str(chunk.id),
+                "document_id": str(chunk.version.document_id),
+                "source": chunk.source,
+            }
+            for chunk in outcome.related
+        ],
+        finished_at=timezone.now(),
+    )
+    audit.record(
+        None, "answer.finished", answer.id, status=str(outcome.status), needs_review=bool(reasons)
+    )
+    streams.emit(answer.stream_id, "finished", status=outcome.status)

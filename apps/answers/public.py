@@ -1,0 +1,121 @@
+"""The question page for parents: no sign-in, and only the collections opened to everyone."""
+
+import functools
+import secrets
+import uuid
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from apps.answers import actions, display
+from apps.answers.access import link_digest, linked_answer
+from apps.answers.models import AnswerSettings
+from apps.documents.access import readable_chunks
+from apps.documents.marking import laid_out
+from apps.language.sentences import Span
+from apps.tenants import rates
+from apps.tenants.actors import Actor
+from apps.tenants.models import Organization
+from apps.tenants.pages import View, is_fragment_request, open_page
+from apps.tenants.refusals import NotFound, Refusal, one
+from apps.tenants.roles import READER_SCOPES, Audience
+from apps.tenants.scope import tenant_scope
+
+# One browser gets little. One address gets enough for a hall of parents who have all scanned the
+# code on the school's Wi-Fi, which is also all that a script that drops its cookies can get.
+PER_BROWSER, PER_ADDRESS, _WINDOW_SECONDS = 20, 1000, 600
+_CHUNKS_AROUND = 2
+
+
+def _public(methods: Sequence[str] = ("GET",)) -> Callable[[View], View]:
+    """Whoever is signed in, the view gets a visitor."""
+
+    def decorate(view: View) -> View:
+        @open_page(methods)
+        @functools.wraps(view)
+        def entered(request: HttpRequest, slug: str, **ids: Any) -> HttpResponseBase:
+            organization = one(Organization.objects.all(), slug=slug)
+            with tenant_scope(organization.id):
+                if not AnswerSettings.current().has_public_page:
+                    raise NotFound
+                response = view(request, Actor(organization, Audience.PUBLIC, READER_SCOPES), **ids)
+            response["X-Robots-Tag"] = "noindex"
+            return response
+
+        return entered
+
+    return decorate
+
+
+def _render(
+    request: HttpRequest, visitor: Actor, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    school = visitor.organization
+    shared = {"school": school, "slug": school.slug, "passage_route": "public-passage"}
+    return render(request, f"answers/{template}.html", context | shared, status=status)
+
+
+def _admit(request: HttpRequest, visitor: Actor) -> None:
+    bucket = f"public.{visitor.organization.id}"
+    # The CSRF cookie already tells browsers apart, so visitors get no other.
+    if browser := request.META.get("CSRF_COOKIE"):
+        rates.limit(f"{bucket}.browser.{browser}", PER_BROWSER, _WINDOW_SECONDS)
+    rates.limit(f"{bucket}.address.{rates.address_of(request)}", PER_ADDRESS, _WINDOW_SECONDS)
+
+
+def _ask(request: HttpRequest, visitor: Actor, conversation_id: str = "") -> HttpResponse:
+    question, secret = request.POST.get("question", ""), secrets.token_urlsafe(24)
+    try:
+        actions.ask(
+            visitor,
+            question,
+            conversation_id=conversation_id,
+            link_digest=link_digest(secret),
+            admit=lambda: _admit(request, visitor),
+        )
+    except Refusal as refusal:
+        response = _render(
+            request,
+            visitor,
+            "public_ask",
+            refusal.status,
+            refusal=refusal,
+            question=question.replace("\0", ""),
+            who_reads=display.who_reads(visitor),
+        )
+        for name, value in refusal.headers.items():
+            response[name] = value
+        return response
+    return redirect("public-answer", visitor.organization.slug, secret)
+
+
+@_public(["GET", "POST"])
+def ask(request: HttpRequest, visitor: Actor) -> HttpResponse:
+    if request.method == "POST":
+        return _ask(request, visitor)
+    return _render(request, visitor, "public_ask", who_reads=display.who_reads(visitor))
+
+
+@_public(["GET", "POST"])
+def answer(request: HttpRequest, visitor: Actor, link: str) -> HttpResponse:
+    found = linked_answer(link)
+    if request.method == "POST":
+        return _ask(request, visitor, found.conversation_id)
+    template = "_answer" if is_fragment_request(request) else "public_answer"
+    return _render(request, visitor, template, **display.answer_context(visitor, found))
+
+
+@_public()
+def passage(request: HttpRequest, visitor: Actor, chunk_id: uuid.UUID) -> HttpResponse:
+    chunks = readable_chunks(visitor).select_related("version__document")
+    chunk = one(chunks, id=chunk_id)
+    try:
+        start, end = sorted(max(0, int(request.GET[name])) for name in ("start", "end"))
+    except (KeyError, ValueError):
+        start, end = 0, len(chunk.text)
+    near = (chunk.position - _CHUNKS_AROUND, chunk.position + _CHUNKS_AROUND)
+    around = chunks.filter(version=chunk.version, position__range=near).order_by("position")
+    shown = laid_out(list(around), chunk, Span(start, end))
+    return _render(request, visitor, "public_passage", chunk=chunk, shown=shown)

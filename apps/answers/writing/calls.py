@@ -1,0 +1,153 @@
+"""The three things that the writing model is asked: to plan, to draft and to grade."""
+
+import dataclasses
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from apps.answers import notices
+from apps.answers.models import Answer
+from apps.answers.question_types import LENGTHS, QuestionType
+from apps.answers.writing.evidence import Findings
+from apps.answers.writing.faults import Fault
+from apps.jobs.running import Run
+from apps.language.llm.client import WritingModel
+from apps.language.llm.configuration import ModelRole
+from apps.language.llm.masking import mask_personal
+from apps.language.llm.messages import Reply, Request
+from apps.language.llm.prompts import Trusted, fenced, load_prompt
+from apps.tenants import metering
+from apps.tenants.models import Purpose
+
+_DRAFT = "draft.v1"
+_STRICTER = ("strict.v1", "strictest.v1")
+MOST_ATTEMPTS = 1 + len(_STRICTER)
+# A few fields, with room to think first.
+_SHORT_REPLY_TOKENS = 3_000
+_LANGUAGES = {"ko": "Korean, unless the question is in another language", "en": "English"}
+
+
+class Plan(BaseModel):
+    """How to search for a question."""
+
+    question_type: QuestionType
+    standalone: str
+    in_rule_words: str
+
+
+class Grade(BaseModel):
+    """Whether an answer is fit to be shown."""
+
+    answers_question: bool
+    agrees_with_feedback: bool
+    disagreeing_passages: list[int]
+    fault: str
+
+
+def draft_version(number: int) -> str:
+    return _DRAFT if number == 1 else f"{_DRAFT}+{_STRICTER[number - 2]}"
+
+
+class Calls:
+    """Each reply is kept as a step of the job, so a worker that takes over pays for none twice."""
+
+    def __init__(self, run: Run, answer: Answer) -> None:
+        self._run, self._answer = run, answer
+        self._model = WritingModel(metering.meter(Purpose.ANSWERS))
+        self._made: list[dict[str, Any]] = []
+        self._steps: set[str] = set()
+
+    @property
+    def writer(self) -> str:
+        return self._model.configuration.models[ModelRole.WRITER]
+
+    def take_record(self) -> list[dict[str, Any]]:
+        """The calls made since this was last asked."""
+        made, self._made = self._made, []
+        return made
+
+    def plan(self, turns: Sequence[Answer]) -> Plan:
+        lines = []
+        for turn in turns:
+            lines.append(f"Q: {turn.question}")
+            # A quoted answer may come from a collection that is kept away from the model.
+            if turn.mode == Answer.Mode.WRITTEN and turn.status == Answer.Status.ANSWERED:
+                lines.append("A: " + turn.body.partition("\n")[0])
+        request = load_prompt(__file__, "plan.v1").fill(
+            conversation=fenced(mask_personal("\n".join(lines)), "CONVERSATION"),
+            question=_question(self._answer.question),
+        )
+
+        def call() -> tuple[Any, Reply]:
+            plan, reply = self._model.structured(
+                request, Plan, ModelRole.ROUTER, max_tokens=_SHORT_REPLY_TOKENS
+            )
+            return plan.model_dump_json(), reply
+
+        return Plan.model_validate_json(self._once(request, call))
+
+    def draft(self, number: int, findings: Findings, faults: Sequence[Fault]) -> str:
+        shortest, longest = LENGTHS[QuestionType(self._answer.question_type)]
+        request = load_prompt(__file__, _DRAFT).fill(
+            context=findings.context(),
+            question=_question(self._answer.resolved_question),
+            language=_LANGUAGES[self._answer.language],
+            shortest=shortest,
+            longest=longest,
+            not_found=notices.not_found(),
+        )
+        if number > 1:
+            # Added below the same system prompt, which the provider has cached.
+            named = fenced("\n".join(f"- {fault.for_model()}" for fault in faults), "FAULTS")
+            stricter = load_prompt(__file__, _STRICTER[number - 2]).fill(faults=named)
+            request = dataclasses.replace(
+                request,
+                prompt_version=draft_version(number),
+                user=f"{request.user}\n\n{stricter.user}",
+            )
+
+        def call() -> tuple[Any, Reply]:
+            reply = self._model.write(request)
+            return reply.text, reply
+
+        return self._once(request, call)
+
+    def grade(self, findings: Findings, text: str) -> Grade:
+        request = load_prompt(__file__, "grade.v1").fill(
+            context=findings.context(),
+            question=_question(self._answer.resolved_question),
+            answer=fenced(text, "ANSWER"),
+        )
+
+        def call() -> tuple[Any, Reply]:
+            grade, reply = self._model.structured(
+                request, Grade, ModelRole.JUDGE, max_tokens=_SHORT_REPLY_TOKENS
+            )
+            return grade.model_dump_json(), reply
+
+        return Grade.model_validate_json(self._once(request, call))
+
+    def _once(self, request: Request, call: Callable[[], tuple[Any, Reply]]) -> str:
+        def made() -> dict[str, Any]:
+            output, reply = call()
+            record = {
+                "prompt_version": reply.prompt_version,
+                "model": reply.model,
+                "tokens": dataclasses.asdict(reply.usage),
+                "seconds": round(reply.seconds, 3),
+            }
+            return {"output": output, "record": record}
+
+        # Named for the request: if the library changed between two tries, the reply is not reused.
+        step = hashlib.sha256(f"{request.prompt_version}{request.user}".encode()).hexdigest()[:32]
+        stored = self._run.step(step, made)
+        if step not in self._steps:
+            self._steps.add(step)
+            self._made.append(stored["record"])
+        return str(stored["output"])
+
+
+def _question(text: str) -> Trusted:
+    return fenced(mask_personal(text), "QUESTION")

@@ -1,0 +1,88 @@
+"""One draft on its way through the checks."""
+
+from dataclasses import dataclass, field, replace
+
+from apps.answers import notices
+from apps.answers.writing.evidence import Findings
+from apps.answers.writing.faults import Fault, FaultKind, faults_of
+from apps.answers.writing.presenting import with_provisos
+from apps.answers.writing.trimming import Sentence, shortened, supported_groups, words_of
+from apps.grounding.claims import CITATION_MARK, split_claims
+from apps.grounding.verdicts import Report, Verdict
+from apps.grounding.verifier import check, verify
+from apps.language.asking import wanted_value
+
+# Twice the longest answer allowed. Checking a runaway reply would hold up everybody's questions.
+_LONGEST_CHECKED = 7_000
+
+
+@dataclass(frozen=True)
+class Draft:
+    number: int
+    reply: str = ""
+    text: str = ""
+    """The reply without its working text."""
+    report: Report = field(default_factory=lambda: Report(()))
+    sentences: list[Sentence] = field(default_factory=list)
+    """What the asker would see."""
+    disagreeing: list[int] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    checking_seconds: float = 0.0
+
+    @property
+    def declines(self) -> bool:
+        if self.is_partial and not CITATION_MARK.search(self.text):
+            return True
+        return words_of(self.text).lstrip("\"“'").startswith(_not_found())
+
+    @property
+    def is_partial(self) -> bool:
+        return _not_found() in self.text
+
+    @property
+    def is_unchecked(self) -> bool:
+        return bool(self.report.count(Verdict.UNCHECKED))
+
+    @property
+    def shown(self) -> str:
+        return "\n".join(sentence.line for sentence in self.sentences)
+
+    def failing(self, *faults: Fault) -> "Draft":
+        return replace(self, faults=[*self.faults, *faults])
+
+
+def _not_found() -> str:
+    return notices.not_found().rstrip(".")
+
+
+def verified(draft: Draft, findings: Findings, least_faithfulness: float) -> Draft:
+    if len(draft.text) > _LONGEST_CHECKED:
+        return draft.failing(Fault(FaultKind.TOO_LONG))
+    report = check(split_claims(draft.text, [notices.not_found()]), findings.passages)
+    return replace(draft, report=report, faults=faults_of(report, least_faithfulness))
+
+
+def trimmed(draft: Draft, findings: Findings, question: str, longest: int | None) -> Draft:
+    """The supported sentences that fit. If any were taken out, the rest is checked again."""
+    claims = split_claims(draft.text, [notices.not_found()])
+    groups, faults = supported_groups(claims, draft.report.claims)
+    kept = shortened(groups, longest) if longest else groups
+    sentences = [sentence for group in kept for sentence in group.sentences]
+    draft = replace(draft, sentences=sentences).failing(*faults)
+    if not sentences:
+        return draft.failing(Fault(FaultKind.NOTHING_LEFT))
+    if len(sentences) < len(claims):
+        draft = draft.failing(*_losses(draft, findings, question))
+    return replace(draft, sentences=with_provisos(sentences))
+
+
+def _losses(draft: Draft, findings: Findings, question: str) -> list[Fault]:
+    again = verify(draft.shown, findings.passages)
+    never_said = {one for claim in draft.report.claims for one in claim.omitted_provisos}
+    lost = {one for claim in again.claims for one in claim.omitted_provisos} - never_said
+    faults = faults_of(again, 1.0) + [Fault(FaultKind.PROVISO_LOST, one.quote) for one in lost]
+    before, after = (CITATION_MARK.sub("", text) for text in (draft.text, draft.shown))
+    wanted = wanted_value(question)
+    if wanted and wanted.is_given(before) and not wanted.is_given(after):
+        faults.append(Fault(FaultKind.KEY_FACT_LOST))
+    return faults

@@ -1,0 +1,111 @@
+"""Find the passages that a draft may use, and lay them out for a prompt."""
+
+import datetime
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+from apps.answers.confidence import logistic, strength_of
+from apps.answers.quoted import relevant_hits
+from apps.answers.quoting import Choice, choose
+from apps.checks.library import passage_of
+from apps.documents.authority import Authority
+from apps.documents.models import Chunk
+from apps.grounding.claims import CITATION_MARK
+from apps.grounding.passages import Passage
+from apps.language.llm.prompts import Trusted, fenced
+from apps.language.text import one_line
+from apps.search.retrieval import Hit, search
+from apps.tenants.actors import Actor
+
+# Enough for a rule, its 부칙 and a notice on it. Each further one mostly adds ways to go wrong.
+_MOST_PASSAGES = 8
+
+
+@dataclass(frozen=True)
+class Source:
+    chunk: Chunk
+    passage: Passage
+    strength: float
+
+    @property
+    def date(self) -> datetime.date | None:
+        return self.chunk.version.effective_on or self.chunk.version.document.issued_on
+
+    def as_json(self) -> dict[str, Any]:
+        chunk, document = self.chunk, self.chunk.version.document
+        return {
+            "number": self.passage.number,
+            "chunk_id": str(chunk.id),
+            "source": chunk.source,
+            "kind": str(Authority(chunk.authority or Authority.OTHER).label),
+            "date": self.date and self.date.isoformat(),
+            "academic_year": document.academic_year,
+            "expired": document.has_expired,
+            "page": chunk.page,
+            "category": chunk.category,
+            "caption": chunk.caption,
+            "human_feedback": self.passage.human_feedback,
+            "entity": self.passage.entity,
+            "text": chunk.text,
+        }
+
+
+@dataclass(frozen=True)
+class Findings:
+    hits: list[Hit]
+    choice: Choice
+    """What would be quoted, for the question as it was asked."""
+    sources: list[Source]
+    must_stay_local: bool
+    """The best evidence is in a collection that is kept away from the model."""
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [source.passage for source in self.sources]
+
+    def source(self, number: int) -> Source:
+        return self.sources[number - 1]
+
+    def context(self) -> Trusted:
+        return fenced("\n\n".join(map(_described, self.sources)))
+
+
+def find(reader: Actor, question: str, restated: str = "") -> Findings:
+    wordings = dict.fromkeys(filter(None, (question, restated)))
+    searches = [search(reader, wording, _MOST_PASSAGES) for wording in wordings]
+    choices = [choose(results) for results in searches]
+    quotable = [(s.chunk.id, strength_of(choice)) for choice in choices for s in choice.quoted]
+    ranks = itertools.zip_longest(*(results.hits for results in searches))
+    hits = [hit for rank in ranks for hit in rank if hit]
+    ranked = [(hit.chunk.id, logistic(hit.relevance)) for hit in hits if hit.relevance is not None]
+    order = dict.fromkeys([*(chunk_id for chunk_id, _ in quotable), *(h.chunk.id for h in hits)])
+    loaded = Chunk.objects.select_related("version__document__collection").in_bulk(list(order))
+    chunks = [loaded[chunk_id] for chunk_id in order if chunk_id in loaded]
+    allowed = [chunk for chunk in chunks if chunk.version.document.collection.allows_writing_model]
+    relevant = {chunk_id for chunk_id, _ in quotable} | {
+        hit.chunk.id for results in searches for hit in relevant_hits(results.hits)
+    }
+    sources = [
+        Source(
+            chunk,
+            passage_of(chunk, number, relevant=chunk.id in relevant or number == 1),
+            max((value for known, value in quotable + ranked if known == chunk.id), default=0.0),
+        )
+        for number, chunk in enumerate(allowed[:_MOST_PASSAGES], 1)
+    ]
+    withheld = {chunk.id for chunk in chunks if chunk not in allowed}
+    must_stay_local = any(statement.chunk.id in withheld for statement in choices[0].quoted)
+    return Findings(searches[0].hits, choices[0], sources, must_stay_local)
+
+
+def _described(source: Source) -> str:
+    """A value's later lines are indented, so a document cannot pose as a field or a new passage."""
+    fields = source.as_json()
+    lines = [f"[{fields.pop('number')}] source: {one_line(fields.pop('source'))}"]
+    del fields["chunk_id"]
+    for name, value in fields.items():
+        if value:
+            plain = CITATION_MARK.sub(r" (\1)", str(value)).replace("\n", "\n    ")
+            lines.append(f"{name.replace('_', ' ')}: {plain}")
+    return "\n".join(lines)

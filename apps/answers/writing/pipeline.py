@@ -1,0 +1,216 @@
+"""The graph that writes an answer.
+
+plan -> retrieve -> write -> verify -> trim -> grade -> settle -> the written answer
+                      ^---------------------------------' '-----> decline, or fall back
+"""
+
+import dataclasses
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TypedDict
+
+from langgraph.graph import END, START, StateGraph
+
+from apps.answers import notices
+from apps.answers.access import reader_of
+from apps.answers.models import Answer, AnswerSettings, Attempt, Fallback, ReviewReason
+from apps.answers.outcomes import Outcome
+from apps.answers.question_types import LENGTHS, QuestionType
+from apps.answers.quoted import declined, quoted_or_declined
+from apps.answers.stages import enter
+from apps.answers.writing import drafts
+from apps.answers.writing.calls import MOST_ATTEMPTS, Calls, draft_version
+from apps.answers.writing.cleaning import without_working_text
+from apps.answers.writing.drafts import Draft
+from apps.answers.writing.evidence import Findings, find
+from apps.answers.writing.faults import Fault, FaultKind
+from apps.answers.writing.presenting import disagreement
+from apps.answers.writing.scoring import written
+from apps.jobs.running import Run
+from apps.language.llm import failures
+from apps.language.llm.tracing import forbid_tracing
+from apps.language.meter import OutOfTokens
+from apps.language.text import one_line
+from apps.search.query import LONGEST_QUERY
+
+_FAILURES = (failures.ModelFailure, OutOfTokens)
+# The provider is up, and only this reply is of no use.
+_BAD_REPLIES = (failures.CutOff, failures.Malformed)
+_MOST_STEPS = 4 + 5 * MOST_ATTEMPTS
+
+
+class State(TypedDict, total=False):
+    restated: str
+    findings: Findings
+    draft: Draft
+    fallback: Fallback
+    outcome: Outcome
+
+
+class Pipeline:
+    def __init__(
+        self, run: Run, answer: Answer, turns: Sequence[Answer], settings: AnswerSettings
+    ) -> None:
+        self._run, self._answer, self._turns, self._settings = run, answer, turns, settings
+        self._calls = Calls(run, answer)
+
+    def outcome(self) -> Outcome:
+        graph: Any = StateGraph(State)
+        steps = (self.plan, self.retrieve, self.write, self.verify, self.trim, self.grade)
+        for step in (*steps, self.settle, self.decline, self.fall_back):
+            graph.add_node(step.__name__, step)
+        graph.add_edge(START, "plan").add_edge("plan", "retrieve")
+        graph.add_conditional_edges("retrieve", self._after_retrieving)
+        for check, following in (("write", "verify"), ("verify", "trim"), ("trim", "grade")):
+            graph.add_conditional_edges(check, _stands, {True: following, False: "settle"})
+        graph.add_edge("grade", "settle").add_conditional_edges("settle", self._after_settling)
+        for ending in ("decline", "fall_back"):
+            graph.add_edge(ending, END)
+        forbid_tracing()
+        return graph.compile().invoke({}, {"recursion_limit": _MOST_STEPS})["outcome"]
+
+    def _after_retrieving(self, state: State) -> str:
+        return "fall_back" if "fallback" in state or not state["findings"].sources else "write"
+
+    def _after_settling(self, state: State) -> str:
+        if "fallback" in state:
+            return "fall_back"
+        if state["draft"].declines:
+            return "decline"
+        return "write" if state["draft"].faults else END
+
+    def plan(self, state: State) -> State:
+        try:
+            plan = self._calls.plan(self._turns)
+        except _BAD_REPLIES:
+            return {}  # The guess made without a model stands.
+        except _FAILURES as failure:
+            return {"fallback": _fallback_for(failure)}
+        self._answer.question_type = plan.question_type
+        if self._turns and (standalone := _as_query(plan.standalone)):
+            self._answer.resolved_question = standalone
+        return {"restated": _as_query(plan.in_rule_words)}
+
+    def retrieve(self, state: State) -> State:
+        answer = self._answer
+        findings = find(reader_of(answer), answer.resolved_question, state.get("restated", ""))
+        if findings.must_stay_local:
+            return {"findings": findings, "fallback": Fallback.KEPT_LOCAL}
+        return {"findings": findings}
+
+    def write(self, state: State) -> State:
+        last = state.get("draft", Draft(0))
+        draft = Draft(last.number + 1)
+        enter(self._run, Answer.Stage.REWRITING if last.number else Answer.Stage.WRITING)
+        try:
+            reply = self._calls.draft(draft.number, state["findings"], last.faults)
+        except _FAILURES as failure:
+            return _failed(draft, failure, retry=isinstance(failure, _BAD_REPLIES))
+        text = without_working_text(reply) if self._settings.removes_working_text else reply
+        return {"draft": replace(draft, reply=reply, text=text)}
+
+    def verify(self, state: State) -> State:
+        enter(self._run, Answer.Stage.CHECKING)
+        started = time.monotonic()
+        draft = drafts.verified(state["draft"], state["findings"], self._settings.regenerate_below)
+        draft = replace(draft, checking_seconds=time.monotonic() - started)
+        if draft.is_unchecked:
+            return {"draft": draft, "fallback": Fallback.UNCHECKED}
+        return {"draft": draft}
+
+    def trim(self, state: State) -> State:
+        started, question = time.monotonic(), self._answer.resolved_question
+        draft = drafts.trimmed(state["draft"], state["findings"], question, self._longest)
+        seconds = draft.checking_seconds + time.monotonic() - started
+        return {"draft": replace(draft, checking_seconds=seconds)}
+
+    def grade(self, state: State) -> State:
+        """Of the text that would be shown, so that it also notices what trimming took away."""
+        draft, findings = state["draft"], state["findings"]
+        try:
+            grade = self._calls.grade(findings, draft.shown)
+        except _FAILURES as failure:
+            return _failed(draft, failure, retry=False)
+        known = set(grade.disagreeing_passages) & {one.number for one in findings.passages}
+        draft = replace(draft, disagreeing=sorted(known) if len(known) > 1 else [])
+        cited = {number for sentence in draft.sentences for number in sentence.claim.citations}
+        if not grade.answers_question:
+            draft = draft.failing(Fault(FaultKind.OFF_THE_QUESTION, one_line(grade.fault)))
+        if not grade.agrees_with_feedback:
+            draft = draft.failing(Fault(FaultKind.AGAINST_FEEDBACK, one_line(grade.fault)))
+        if not cited.issuperset(draft.disagreeing):
+            draft = draft.failing(Fault(FaultKind.ONE_SIDED, str(draft.disagreeing)))
+        outcome = written(self._answer, draft, findings, self._settings)
+        if self._longest and len(outcome.text) > self._longest:
+            draft = draft.failing(Fault(FaultKind.TOO_LONG))
+        return {"draft": draft, "outcome": outcome}
+
+    def settle(self, state: State) -> State:
+        """Store the attempt, and give up if it was the last."""
+        draft = state["draft"]
+        stored = {
+            "model": self._calls.writer,
+            "prompt_version": draft_version(draft.number),
+            "evidence": [source.as_json() for source in state["findings"].sources],
+            "draft": draft.reply,
+            "claims": [claim.as_json() for claim in draft.report.claims],
+            "scores": draft.report.scores(),
+            "faults": [dataclasses.asdict(fault) for fault in draft.faults],
+            "calls": self._calls.take_record(),
+            "checking_seconds": round(draft.checking_seconds, 3),
+        }
+        with self._run.writing():
+            Attempt.objects.update_or_create(
+                answer=self._answer, number=draft.number, defaults=stored
+            )
+        is_last = draft.number == MOST_ATTEMPTS or not self._settings.regenerates
+        if draft.faults and is_last and "fallback" not in state:
+            return {"fallback": Fallback.REJECTED}
+        return {}
+
+    def decline(self, state: State) -> State:
+        """The model read the passages and found no answer, which outweighs a quote's score."""
+        findings = state["findings"]
+        outcome = declined(self._answer, findings.choice, findings.hits)
+        reasons = [ReviewReason.MODEL_DECLINED] if findings.choice.quoted else []
+        return {"outcome": replace(outcome, review_reasons=reasons)}
+
+    def fall_back(self, state: State) -> State:
+        findings, why = state["findings"], state.get("fallback")
+        outcome = quoted_or_declined(self._answer, findings.choice, findings.hits, self._settings)
+        text, reasons = outcome.text, list(outcome.review_reasons)
+        if findings.choice.quoted and why not in (None, Fallback.KEPT_LOCAL):
+            text += f"\n{notices.quoted_instead()}"
+        if why == Fallback.REJECTED:
+            reasons.append(ReviewReason.DRAFTS_REJECTED)
+        if "draft" in state and state["draft"].disagreeing:
+            sources = [findings.source(number) for number in state["draft"].disagreeing]
+            text = "\n".join([text, *disagreement(sources)])
+            reasons.append(ReviewReason.SOURCES_DISAGREE)
+        return {"outcome": replace(outcome, text=text, review_reasons=reasons, fallback=why)}
+
+    @property
+    def _longest(self) -> int | None:
+        longest = LENGTHS[QuestionType(self._answer.question_type)][1]
+        return longest if self._settings.fits_length else None
+
+
+def _stands(state: State) -> bool:
+    return not ("fallback" in state or state["draft"].faults or state["draft"].declines)
+
+
+def _failed(draft: Draft, failure: Exception, *, retry: bool) -> State:
+    code = failure.code if isinstance(failure, failures.ModelFailure) else "out_of_tokens"
+    failed: State = {"draft": draft.failing(Fault(FaultKind.NO_USABLE_REPLY, code))}
+    return failed if retry else {**failed, "fallback": _fallback_for(failure)}
+
+
+def _fallback_for(failure: Exception) -> Fallback:
+    if isinstance(failure, OutOfTokens):
+        return Fallback.OUT_OF_TOKENS
+    return Fallback.REFUSED if isinstance(failure, failures.Refused) else Fallback.UNAVAILABLE
+
+
+def _as_query(text: str) -> str:
+    return one_line(text)[:LONGEST_QUERY]
