@@ -65,8 +65,8 @@ def database(stack, django_db_blocker):
 
 
 @pytest.fixture(scope="session")
-def models(stack):
-    """The inference process."""
+def models(stack, database):
+    """The inference process. Starting the database later would end it as a leftover."""
     stack.start_inference()
     stack.wait_for_inference()
 
