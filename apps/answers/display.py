@@ -12,6 +12,7 @@ from apps.answers.answering import uses_model
 from apps.answers.conversations import recent_turns
 from apps.answers.models import Answer, AnswerSettings, Citation
 from apps.documents.access import readable_chunks
+from apps.documents.timeliness import period_note
 from apps.tenants.actors import Actor
 
 _PARTS = {
@@ -61,7 +62,8 @@ def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
         "answer": answer,
         "lines": lines(answer),
         "sources": [
-            (citation, sources.get(citation.chunk_id)) for citation in answer.citations.all()
+            (citation, chunk, period_note(chunk.version.document if chunk else None))
+            for citation, chunk in zip(answer.citations.all(), map(sources.get, cited), strict=True)
         ],
         "related": [readable[chunk_id] for chunk_id in nearest if chunk_id in readable],
         "parts": [(label, parts[name]) for name, label in _PARTS.items() if name in parts],

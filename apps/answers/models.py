@@ -127,6 +127,10 @@ class Citation(TenantRow):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     quote = models.TextField()
+    # Of its document, as they stood when the question was answered.
+    academic_year = models.PositiveSmallIntegerField(null=True)
+    ends_on = models.DateField(null=True)
+    expired = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]

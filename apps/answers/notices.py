@@ -1,9 +1,11 @@
 """Our own fixed wording, which needs no evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext as _
 
+from apps.documents.models import Chunk
+from apps.documents.timeliness import period_note
 from apps.tenants.directory import Contact
 
 
@@ -35,6 +37,12 @@ def help_is_near(lines: Sequence[Contact]) -> str:
 
 def quoted_instead() -> str:
     return _("지금은 풀어 쓴 답변을 드릴 수 없어, 문서의 문장을 그대로 보여 드립니다.")
+
+
+def expired(chunks: Iterable[Chunk]) -> list[str]:
+    """A line for each cited document whose period has ended."""
+    documents = {chunk.version.document: chunk.heading_path[0] for chunk in chunks}
+    return [f"※ {title}: {period_note(one)}" for one, title in documents.items() if one.has_expired]
 
 
 def partly_found() -> str:

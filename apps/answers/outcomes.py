@@ -37,9 +37,13 @@ def finish(answer: Answer, outcome: Outcome) -> None:
     remaining = cited.select_related("version__document").in_bulk()
     for citation in outcome.citations:
         citation.answer, citation.chunk = answer, remaining.get(citation.chunk_id)
+        if citation.chunk:
+            document = citation.chunk.version.document
+            citation.academic_year, citation.ends_on = document.academic_year, document.ends_on
+            citation.expired = document.has_expired
     Citation.objects.bulk_create(outcome.citations)
     reasons = list(outcome.review_reasons)
-    if outcome.claims and any(chunk.version.document.has_expired for chunk in remaining.values()):
+    if any(citation.expired for citation in outcome.citations):
         reasons.append(ReviewReason.EXPIRED_SOURCE)
     Answer.objects.filter(id=answer.id).update(
         status=outcome.status,

@@ -36,7 +36,7 @@ def quoted_or_declined(
     assessment = assess(measures, QuestionType(answer.question_type), settings)
     return Outcome(
         Answer.Status.ANSWERED,
-        quotation.text,
+        "\n".join([quotation.text, *notices.expired(one.chunk for one in choice.quoted)]),
         quotation.citations,
         list(_claims(quotation)),
         assessment.scores,

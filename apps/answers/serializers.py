@@ -58,6 +58,9 @@ class CitationSerializer(serializers.ModelSerializer[Citation]):
             "start",
             "end",
             "quote",
+            "academic_year",
+            "ends_on",
+            "expired",
         ]
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from apps.answers.models import AnswerSettings
-from apps.documents.models import Chunk, Collection
+from apps.documents.models import Chunk, Collection, Document
 from apps.tenants.roles import Audience
 from tests.support.provider import OVERLOADED, REFUSAL, Say
 from tests.support.provider_answers import drafting, play
@@ -20,6 +20,8 @@ RULES = """# 학칙
 제42조(등록) 등록금은 가상계좌로 납부한다.
 
 제43조(수강) 학생은 한 학기에 18학점까지 수강을 신청할 수 있다. 다만, 직전 학기 평점평균이 4.0 이상인 학생은 21학점까지 신청할 수 있다.
+
+제44조(Library) On weekdays the library closes at 9 pm.
 """
 WHEN = "휴학 신청 기간은 언제인가요?"
 TRUE = "휴학은 학기 시작 30일 전까지 신청해야 합니다. [1]"
@@ -116,11 +118,10 @@ def test_what_the_library_lacks_is_declined(college, provider, question, draft):
 
 
 def test_an_english_question_is_answered_and_declined_in_english(college, provider):
-    english = (
-        "You must apply for a leave of absence at least 30 days before the semester starts. [1]"
-    )
-    play(provider, english, plan={"in_rule_words": WHEN})
-    assert college.ask("When do I apply for a leave of absence?")["text"] == english
+    english = "The library closes at 9 pm on weekdays. [1]"
+    play(provider, english)
+    assert college.ask("When does the library close on weekdays?")["text"] == english
+    assert "Language: English" in drafting(provider)[0].user
     play(provider, lambda request: request.user.rpartition("Not-found sentence: ")[2])
     answer = college.ask("How much is the dormitory?")
     assert answer["status"] == "not_found" and answer["text"].isascii()
@@ -202,7 +203,7 @@ def test_a_collection_can_be_kept_from_the_model(college, provider):
     assert [request.schema for request in provider.requests] == ["Plan"]
 
 
-def test_sources_that_disagree_are_both_shown_and_tokens_can_run_out(school, provider):
+def test_sources_that_disagree_are_both_shown(school, provider):
     school.upload("# 휴학 안내\n\n휴학은 학기 시작 20일 전까지 신청합니다.", "휴학 안내.md")
     school.upload("# 학칙\n\n제40조 휴학은 학기 시작 30일 전까지 신청한다.", "학칙.md")
     assert school.ask(WHEN)["fallback"] == "" and not provider.requests
@@ -213,9 +214,18 @@ def test_sources_that_disagree_are_both_shown_and_tokens_can_run_out(school, pro
     assert answer["mode"] == "written" and "30일" in answer["text"] and "20일" in answer["text"]
     assert answer["text"].index("- 학칙") < answer["text"].index("- 휴학 안내")
     assert "sources_disagree" in answer["assessment"]["review_reasons"]
+
+
+def test_without_tokens_the_rule_is_quoted_with_its_expiry(school, provider):
+    school.upload(RULES, "학칙.md")
+    school.change(uses_writing_model=True)
     school.limit(tokens=10)
+    with school.scope():
+        Document.objects.update(ends_on="2020-02-29")
     answer = school.ask(WHEN)
     assert answer["fallback"] == "out_of_tokens" and QUOTED_INSTEAD in answer["text"]
+    assert "2020-02-29" in answer["text"] and answer["citations"][0]["expired"]
+    assert "expired_source" in answer["assessment"]["review_reasons"] and not provider.requests
 
 
 def _citing_each(request):

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django.utils import timezone
 from pydantic import BaseModel
 
 from apps.answers import notices
@@ -12,6 +13,7 @@ from apps.answers.models import Answer
 from apps.answers.question_types import LENGTHS, QuestionType
 from apps.answers.writing.evidence import Findings
 from apps.answers.writing.faults import Fault
+from apps.documents.school_year import spelled_out
 from apps.jobs.running import Run
 from apps.language.llm.client import WritingModel
 from apps.language.llm.configuration import ModelRole
@@ -150,4 +152,5 @@ class Calls:
 
 
 def _question(text: str) -> Trusted:
-    return fenced(mask_personal(text), "QUESTION")
+    # The model does not know today's date, so 올해 and 이번 학기 are spelled out for it.
+    return fenced(spelled_out(mask_personal(text), timezone.localdate()), "QUESTION")

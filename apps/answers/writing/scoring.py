@@ -25,6 +25,7 @@ def written(answer: Answer, draft: Draft, findings: Findings, settings: AnswerSe
     )
     assessment = assess(measures, question_type, settings)
     lines, reasons, contact = [shown.text], list(assessment.reasons), None
+    lines += notices.expired(findings.source(number).chunk for number in sorted(cited))
     if draft.disagreeing:
         lines += disagreement([findings.source(number) for number in draft.disagreeing])
         reasons.append(ReviewReason.SOURCES_DISAGREE)
