@@ -1,12 +1,14 @@
 """What an actor may read. Every page, route and search starts from these."""
 
 import datetime
+import uuid
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils import timezone
 
 from apps.documents.models import Chunk, Collection, CollectionReader, Document, Version
 from apps.tenants.actors import Actor
+from apps.tenants.refusals import one
 from apps.tenants.roles import Audience, Scope
 
 _NARROWING = [Audience.PUBLIC, Audience.STUDENTS, Audience.STAFF]
@@ -27,23 +29,57 @@ def listed_collections(actor: Actor) -> QuerySet[Collection]:
 
 
 def readable_documents(actor: Actor) -> QuerySet[Document]:
-    return Document.objects.filter(collection__in=readable_collections(actor))
+    documents = Document.objects.filter(collection__in=readable_collections(actor))
+    return documents if actor.is_staff else documents.filter(id__in=_released().values("document"))
+
+
+def _released() -> QuerySet[Version]:
+    """What people other than staff may see: read, in effect, and free or cleared of personal data."""
+    return Version.objects.filter(
+        Q(personal_data=[]) | Q(personal_data_cleared=True),
+        status__in=SEARCHABLE,
+        starts_on__lte=timezone.localdate(),
+    )
+
+
+def readable_versions(actor: Actor) -> QuerySet[Version]:
+    versions = Version.objects.all() if actor.is_staff else _released()
+    return versions.filter(document__collection__in=readable_collections(actor))
 
 
 def readable_chunks(actor: Actor) -> QuerySet[Chunk]:
-    return Chunk.objects.filter(version__document__collection__in=readable_collections(actor))
+    return Chunk.objects.filter(version__in=readable_versions(actor))
+
+
+def version_shown(actor: Actor, document_id: uuid.UUID, number: int | None = None) -> Version:
+    """The version of this number. Without one, the version in force, or else the last upload."""
+    versions = readable_versions(actor).filter(document=document_id).order_by("-number")
+    if number is not None:
+        return one(versions, number=number)
+    return versions_in_force(actor).filter(document=document_id).first() or one(versions)
+
+
+def version_before(actor: Actor, version: Version) -> Version | None:
+    earlier = readable_versions(actor).filter(
+        document=version.document_id, number__lt=version.number, status__in=SEARCHABLE
+    )
+    return earlier.order_by("-number").first()
 
 
 def versions_in_force(actor: Actor, on: datetime.date | None = None) -> QuerySet[Version]:
     """One version of each document. The date alone decides, so no job has to switch them over."""
-    today = timezone.localdate()
-    day = on or today
-    begun = Version.objects.filter(
-        status__in=SEARCHABLE, starts_on__lte=day if actor.is_staff else min(day, today)
-    )
+    versions = Version.objects.all() if actor.is_staff else _released()
+    begun = versions.filter(status__in=SEARCHABLE, starts_on__lte=on or timezone.localdate())
     later = begun.filter(
         Q(starts_on__gt=OuterRef("starts_on"))
         | Q(starts_on=OuterRef("starts_on"), number__gt=OuterRef("number")),
         document=OuterRef("document"),
     )
     return begun.filter(~Exists(later), document__collection__in=readable_collections(actor))
+
+
+def with_versions(actor: Actor) -> QuerySet[Document]:
+    """Readable documents whose `latest` knows only the versions that this actor may see."""
+    return readable_documents(actor).prefetch_related(
+        Prefetch("versions", readable_versions(actor))
+    )

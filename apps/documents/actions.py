@@ -1,5 +1,6 @@
 """Add, change and delete documents."""
 
+import datetime
 import functools
 import hashlib
 import uuid
@@ -8,17 +9,19 @@ from typing import Any
 from django.conf import settings
 from django.core.files import File
 from django.db import transaction
+from django.utils import timezone
 
-from apps.documents import problems
-from apps.documents.access import readable_collections, readable_documents
+from apps.documents import editions, problems
+from apps.documents.access import readable_collections, readable_documents, readable_versions
 from apps.documents.collections import default_collection
-from apps.documents.models import Document, Version
+from apps.documents.models import Collection, Document, Version
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Stream
 from apps.jobs.queue import enqueue
 from apps.language.text import one_line
-from apps.tenants import audit
+from apps.tenants import audit, quotas
 from apps.tenants.actors import Actor
+from apps.tenants.locks import take_turn
 from apps.tenants.refusals import Refusal, TooLarge, one
 from apps.tenants.roles import Scope
 
@@ -30,35 +33,38 @@ def upload_document(
     file: File[Any],
     collection_id: uuid.UUID | None = None,
     metadata: dict[str, str] | None = None,
+    *,
+    replaces: uuid.UUID | None = None,
+    external_id: str = "",
+    effective_on: datetime.date | None = None,
+    **details: Any,
 ) -> Document:
+    """A new document, a new edition of the one named, or the one that has these bytes already."""
     actor.require(Scope.WRITE_DOCUMENTS)
     if not file.size:
         raise Refusal(**problems.described("empty"), status=400)
     if file.size > settings.MAX_UPLOAD_BYTES:
         raise TooLarge(settings.MAX_UPLOAD_BYTES)
-    collection = (
-        one(readable_collections(actor), id=collection_id)
-        if collection_id
-        else default_collection()
-    )
+    collection = one(readable_collections(actor), id=collection_id) if collection_id else None
     version = _store(file)
     try:
         with transaction.atomic():
-            stream = Stream.objects.create(scope=Scope.WRITE_DOCUMENTS)
-            version.document = Document.objects.create(
-                id=stream.id,
-                stream=stream,
-                collection=collection,
-                title=version.filename,
-                metadata=metadata or {},
+            take_turn("uploads")
+            document = _existing(
+                actor, version, collection, replaces, external_id
+            ) or _new_document(collection or default_collection(), version.filename)
+            document.external_id = external_id or document.external_id
+            _change(document, collection, metadata, details)
+            is_stored = _add_version(document, version, effective_on, bool(replaces or external_id))
+            audit.record(
+                actor, "document.uploaded" if is_stored else "document.changed", document.id
             )
-            version.save()
-            audit.record(actor, "document.uploaded", version.document.id)
-            enqueue("documents.read", version.id, Lane.READING, stream_id=stream.id)
     except BaseException:
         version.file.delete(save=False)
         raise
-    return version.document
+    if not is_stored:
+        version.file.delete(save=False)
+    return document
 
 
 def _store(file: File[Any]) -> Version:
@@ -72,22 +78,113 @@ def _store(file: File[Any]) -> Version:
     return version
 
 
+def _existing(
+    actor: Actor,
+    version: Version,
+    collection: Collection | None,
+    replaces: uuid.UUID | None,
+    external_id: str,
+) -> Document | None:
+    documents = readable_documents(actor).select_for_update(no_key=True)
+    if replaces:
+        return one(documents, id=replaces)
+    if external_id and Document.objects.filter(external_id=external_id).exists():
+        return one(documents, external_id=external_id)
+    # In another collection the same file has other readers, and under another id another owner.
+    twins = documents.filter(
+        id__in=Version.objects.filter(sha256=version.sha256).values("document")
+    )
+    twins = twins.filter(collection=collection) if collection else twins
+    twins = twins.filter(external_id="") if external_id else twins
+    return twins.order_by("created_at").first()
+
+
+def _new_document(collection: Collection, title: str) -> Document:
+    stream = Stream.objects.create(scope=Scope.WRITE_DOCUMENTS)
+    return Document(id=stream.id, stream=stream, collection=collection, title=title)
+
+
+def _add_version(
+    document: Document, version: Version, effective_on: datetime.date | None, is_edition: bool
+) -> bool:
+    last = document.versions.order_by("-number").first()
+    # Only an upload that names its document brings an old edition back.
+    twins = document.versions.filter(sha256=version.sha256).exclude(error_code="internal")
+    if (twin := twins.order_by("-number").first()) and (twin == last or not is_edition):
+        if effective_on and effective_on != twin.effective_on:
+            _date(twin, effective_on)
+        return False
+    version.document, version.number = document, last.number + 1 if last else 1
+    quotas.charge_storage(version.id, version.size)
+    _date(version, effective_on)
+    enqueue("documents.read", version.id, Lane.READING, stream_id=document.stream_id)
+    return True
+
+
+def _date(version: Version, effective_on: datetime.date | None) -> None:
+    uploaded = timezone.localdate(version.created_at) if version.number > 1 else datetime.date.min
+    version.effective_on, version.starts_on = effective_on, effective_on or uploaded
+    version.save(update_fields=None if version._state.adding else ["effective_on", "starts_on"])
+    if effective_on:
+        # An undated edition cannot outlast a later one whose date lies before its upload.
+        version.document.versions.filter(
+            number__lt=version.number, effective_on=None, starts_on__gt=effective_on
+        ).update(starts_on=effective_on)
+    if version.is_searchable:
+        editions.take_effect(version)
+
+
+def _change(
+    document: Document,
+    collection: Collection | None,
+    metadata: dict[str, str] | None,
+    details: dict[str, Any],
+) -> None:
+    document.collection = collection or document.collection
+    document.metadata = document.metadata if metadata is None else metadata
+    for name, value in details.items():
+        setattr(document, name, one_line(value) if isinstance(value, str) else value)
+    document.edited_fields = sorted({*document.edited_fields, *details})
+    document.save()
+
+
 @transaction.atomic
 def change_document(
     actor: Actor,
     document_id: uuid.UUID,
     collection_id: uuid.UUID | None = None,
     metadata: dict[str, str] | None = None,
+    **details: Any,
 ) -> Document:
     actor.require(Scope.WRITE_DOCUMENTS)
     document = one(readable_documents(actor).select_for_update(no_key=True), id=document_id)
-    if collection_id:
-        document.collection = one(readable_collections(actor), id=collection_id)
-    if metadata is not None:
-        document.metadata = metadata
-    document.save()
+    collection = one(readable_collections(actor), id=collection_id) if collection_id else None
+    _change(document, collection, metadata, details)
     audit.record(actor, "document.changed", document.id, collection=str(document.collection_id))
     return document
+
+
+@transaction.atomic
+def change_version(actor: Actor, version_id: uuid.UUID, **changed: Any) -> Version:
+    """Move its `effective_on`, or set `personal_data_cleared`."""
+    actor.require(Scope.WRITE_DOCUMENTS)
+    version = one(readable_versions(actor), id=version_id)
+    if "effective_on" in changed:
+        _date(version, changed["effective_on"])
+    if "personal_data_cleared" in changed:
+        version.personal_data_cleared = changed["personal_data_cleared"] and bool(
+            version.personal_data
+        )
+        version.save(update_fields=["personal_data_cleared"])
+    version.document.save(update_fields=["updated_at"])
+    audit.record(
+        actor,
+        "document.changed",
+        version.document_id,
+        version=version.number,
+        personal_data_cleared=version.personal_data_cleared,
+    )
+    return version
 
 
 @transaction.atomic
@@ -99,6 +196,7 @@ def delete_document(actor: Actor, document_id: uuid.UUID) -> None:
     list(stream.jobs.select_for_update())
     document = one(Document.objects.select_for_update(), id=document_id)
     for version in document.versions.all():
+        quotas.release_storage(version.id)
         transaction.on_commit(functools.partial(version.file.delete, save=False), robust=True)
     stream.delete()
     audit.record(actor, "document.deleted", document_id)

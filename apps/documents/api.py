@@ -9,8 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.documents import actions, collections
-from apps.documents.access import readable_collections, readable_documents
+from apps.documents.access import readable_collections, version_shown, with_versions
 from apps.documents.downloads import original_file
+from apps.documents.models import Document, Version
 from apps.documents.serializers import (
     ChunkSerializer,
     CollectionChangeSerializer,
@@ -19,6 +20,7 @@ from apps.documents.serializers import (
     DocumentFilterSerializer,
     DocumentSerializer,
     UploadSerializer,
+    VersionQuerySerializer,
 )
 from apps.jobs.waiting import PREFER, wait_as_preferred
 from apps.tenants.api.schema import PAGE_PARAMETERS, page_of
@@ -26,13 +28,30 @@ from apps.tenants.api.views import TenantView
 from apps.tenants.refusals import one
 from apps.tenants.roles import Scope
 
+UPLOADED = {200: DocumentSerializer, 202: DocumentSerializer}
 
-class _LibraryView(TenantView):
+
+class LibraryView(TenantView):
     scope = Scope.READ_DOCUMENTS
     writing_scope = Scope.WRITE_DOCUMENTS
 
+    def uploaded(self, document: Document) -> Response:
+        documents = with_versions(self.actor)
+        done = wait_as_preferred(
+            self.request,
+            document.stream_id,
+            lambda: one(documents, id=document.id).latest.is_settled,
+        )
+        return Response(
+            DocumentSerializer(one(documents, id=document.id)).data, 200 if done else 202
+        )
 
-class Documents(_LibraryView):
+    def asked_version(self, document_id: uuid.UUID) -> Version:
+        asked = self.validated(VersionQuerySerializer, self.request.query_params)
+        return version_shown(self.actor, document_id, asked.get("version"))
+
+
+class Documents(LibraryView):
     parser_classes = [MultiPartParser]
 
     @extend_schema(
@@ -42,29 +61,20 @@ class Documents(_LibraryView):
     )
     def get(self, request: Request) -> Response:
         wanted = self.validated(DocumentFilterSerializer, request.query_params)
-        documents = readable_documents(self.actor).filter(**wanted).prefetch_related("versions")
+        documents = with_versions(self.actor).filter(**wanted)
         return self.paged(documents, DocumentSerializer)
 
-    @extend_schema(
-        request=UploadSerializer,
-        parameters=[PREFER],
-        responses={200: DocumentSerializer, 202: DocumentSerializer},
-    )
+    @extend_schema(request=UploadSerializer, parameters=[PREFER], responses=UPLOADED)
     def post(self, request: Request) -> Response:
-        document = actions.upload_document(self.actor, **self.validated(UploadSerializer))
-        documents = readable_documents(self.actor).prefetch_related("versions")
-        done = wait_as_preferred(
-            request, document.stream_id, lambda: one(documents, id=document.id).latest.is_settled
-        )
-        return Response(
-            DocumentSerializer(one(documents, id=document.id)).data, 200 if done else 202
+        return self.uploaded(
+            actions.upload_document(self.actor, **self.validated(UploadSerializer))
         )
 
 
-class OneDocument(_LibraryView):
+class OneDocument(LibraryView):
     @extend_schema(responses=DocumentSerializer)
     def get(self, request: Request, document_id: uuid.UUID) -> Response:
-        documents = readable_documents(self.actor).prefetch_related("versions")
+        documents = with_versions(self.actor)
         return Response(DocumentSerializer(one(documents, id=document_id)).data)
 
     @extend_schema(request=DocumentChangeSerializer, responses=DocumentSerializer)
@@ -80,20 +90,23 @@ class OneDocument(_LibraryView):
         return Response(status=204)
 
 
-class DocumentChunks(_LibraryView):
-    @extend_schema(parameters=PAGE_PARAMETERS, responses=page_of(ChunkSerializer))
+class DocumentChunks(LibraryView):
+    @extend_schema(
+        parameters=[*PAGE_PARAMETERS, VersionQuerySerializer], responses=page_of(ChunkSerializer)
+    )
     def get(self, request: Request, document_id: uuid.UUID) -> Response:
-        document = one(readable_documents(self.actor), id=document_id)
-        return self.paged(document.latest.chunks.all(), ChunkSerializer, "position")
+        return self.paged(self.asked_version(document_id).chunks.all(), ChunkSerializer, "position")
 
 
-class DocumentFile(_LibraryView):
-    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+class DocumentFile(LibraryView):
+    @extend_schema(
+        parameters=[VersionQuerySerializer], responses={(200, "application/octet-stream"): bytes}
+    )
     def get(self, request: Request, document_id: uuid.UUID) -> FileResponse:
-        return original_file(one(readable_documents(self.actor), id=document_id).latest)
+        return original_file(self.asked_version(document_id))
 
 
-class Collections(_LibraryView):
+class Collections(LibraryView):
     @extend_schema(
         operation_id="collections_list",
         parameters=PAGE_PARAMETERS,
@@ -110,7 +123,7 @@ class Collections(_LibraryView):
         return Response(CollectionSerializer(collection).data, 201)
 
 
-class OneCollection(_LibraryView):
+class OneCollection(LibraryView):
     @extend_schema(responses=CollectionSerializer)
     def get(self, request: Request, collection_id: uuid.UUID) -> Response:
         return Response(

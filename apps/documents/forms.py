@@ -3,6 +3,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from apps.documents.authority import Authority
+from apps.documents.models import SourceType
 from apps.tenants.models import Membership
 from apps.tenants.roles import Audience
 
@@ -32,3 +34,36 @@ class CollectionForm(forms.Form):
 
 class PlacementForm(forms.Form):
     collection = forms.UUIDField(required=False)
+
+
+class VersionForm(forms.Form):
+    version = forms.IntegerField(required=False)
+
+
+_DAY = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+
+class EditionForm(forms.Form):
+    file = forms.FileField(label=_("개정된 파일"), allow_empty_file=True)
+    effective_on = forms.DateField(
+        label=_("시행일"),
+        help_text=_("이 날부터 검색과 답변에 쓰입니다. 비워 두면 바로 바뀝니다."),
+        widget=_DAY,
+        required=False,
+    )
+
+
+class DetailsForm(forms.Form):
+    title = forms.CharField(label=_("문서 제목"), max_length=255)
+    authority = forms.ChoiceField(label=_("문서의 효력"), choices=Authority.choices)
+    issued_on = forms.DateField(label=_("문서 날짜"), widget=_DAY, required=False)
+    academic_year = forms.IntegerField(
+        label=_("해당 학년도"), min_value=1900, max_value=2200, required=False
+    )
+    ends_on = forms.DateField(label=_("안내가 끝나는 날"), widget=_DAY, required=False)
+    author = forms.CharField(label=_("지은이"), max_length=300, required=False)
+    year = forms.IntegerField(label=_("펴낸 해"), min_value=1, max_value=2200, required=False)
+    doi = forms.CharField(label="DOI", max_length=200, required=False)
+    source_type = forms.ChoiceField(
+        label=_("자료의 종류"), choices=[("", "-"), *SourceType.choices], required=False
+    )

@@ -7,6 +7,14 @@ from apps.language.sentences import Span
 
 
 @dataclass(frozen=True)
+class Row:
+    cells: list[tuple[str, int, int]]
+    """Text, rows spanned and columns spanned."""
+    is_header: bool
+    is_marked: bool
+
+
+@dataclass(frozen=True)
 class Shown:
     chunk: Chunk
     opens_article: bool = False
@@ -21,12 +29,34 @@ class Shown:
         return text[:start], text[start:end], text[end:]
 
     @property
-    def rows(self) -> list[tuple[list[str], bool]]:
-        """A table's body rows, and whether the mark touches each."""
+    def rows(self) -> list[Row]:
+        """A table's rows as they are drawn, with merged cells spanning."""
+        names, *body = self.chunk.table or [[]]
+        layout = self.chunk.layout or {"head": [names], "merges": []}
+        depth, grid = len(layout["head"]), layout["head"] + body
+        spans = {(row, column): (height, width) for row, column, height, width in layout["merges"]}
+        covered = {
+            (row + down, column + across)
+            for (row, column), (height, width) in spans.items()
+            for down in range(height)
+            for across in range(width)
+            if down or across
+        }
         before, inside, _after = self.parts
-        first = before.count("\n")
+        first = depth + before.count("\n")
         marked = range(first, first + inside.count("\n") + 1) if inside else range(0)
-        return [(row, index in marked) for index, row in enumerate((self.chunk.table or [])[1:])]
+        return [
+            Row(
+                [
+                    (text, *spans.get((at, column), (1, 1)))
+                    for column, text in enumerate(cells)
+                    if (at, column) not in covered
+                ],
+                at < depth,
+                at in marked,
+            )
+            for at, cells in enumerate(grid)
+        ]
 
 
 def laid_out(

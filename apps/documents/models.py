@@ -95,10 +95,6 @@ class Document(TenantModel):
         return max(begun, key=lambda version: (version.starts_on, version.number), default=None)
 
     @property
-    def shown(self) -> "Version":
-        return self.in_force or self.latest
-
-    @property
     def has_expired(self) -> bool:
         return bool(self.ends_on and self.ends_on < timezone.localdate())
 
@@ -132,6 +128,9 @@ class Version(TenantModel):
     starts_on = models.DateField(default=datetime.date.min)
     # The kinds of personal data found in it: see `personal.py`.
     personal_data = ArrayField(models.CharField(max_length=40), default=list)
+    # Until staff clear it, a version with personal data is for staff only, whatever its collection.
+    personal_data_cleared = models.BooleanField(default=False)
+    title = models.CharField(max_length=255, blank=True)
 
     class Meta:
         constraints = [
@@ -148,11 +147,18 @@ class Version(TenantModel):
 
     @property
     def error(self) -> dict[str, str] | None:
-        return problems.described(self.error_code) if self.error_code else None
+        if not self.error_code:
+            return None
+        return problems.described(self.error_code, where=self.error_where, cause=self.error_cause)
+
+    @property
+    def is_withheld(self) -> bool:
+        return bool(self.personal_data) and not self.personal_data_cleared
 
     @property
     def described_warnings(self) -> list[dict[str, object]]:
-        return [warning | problems.described(**warning) for warning in self.warnings]
+        personal = [{"code": kind} for kind in self.personal_data if self.is_withheld]
+        return [warning | problems.described(**warning) for warning in self.warnings + personal]
 
 
 class Chunk(TenantModel):

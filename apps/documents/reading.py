@@ -7,13 +7,16 @@ from typing import Any
 
 from django.utils import timezone
 
+from apps.documents import editions
 from apps.documents.blocks import Reading, Unreadable
-from apps.documents.models import Chunk, Document, Version
+from apps.documents.models import Chunk, Document, Picture, Version
 from apps.documents.parsers.child import read_in_child
+from apps.documents.personal import personal_data
 from apps.jobs import streams
 from apps.jobs.lanes import Lane
 from apps.jobs.queue import enqueue
 from apps.jobs.running import Run
+from apps.tenants import audit
 
 
 def read_version(run: Run) -> None:
@@ -24,11 +27,18 @@ def read_version(run: Run) -> None:
         reading = _read(version)
     except Unreadable as error:
         with run.finishing():
-            report(version, Version.Status.FAILED, 100, error_code=error.code)
+            report(
+                version,
+                Version.Status.FAILED,
+                100,
+                error_code=error.code,
+                error_cause=error.cause,
+                error_where=error.where[-300:],
+            )
         return
     with run.finishing():
         _store(version, reading)
-        warnings = [{"code": warning.code, "pages": warning.pages} for warning in reading.warnings]
+        warnings = [vars(warning) for warning in reading.warnings]
         report(version, Version.Status.PROCESSING, 25, warnings=warnings)
         enqueue("search.index", version.id, Lane.READING, stream_id=run.job.stream_id)
 
@@ -44,6 +54,8 @@ def report(version: Version, status: Version.Status, progress: int, **fields: An
     Version.objects.filter(id=version.id).update(status=status, progress=progress, **fields)
     Document.objects.filter(id=version.document_id).update(updated_at=timezone.now())
     streams.emit(version.document_id, "progress", status=status, progress=progress)
+    if status in (Version.Status.READY, Version.Status.FAILED):
+        audit.record(None, f"document.{status}", version.document_id, version=version.number)
 
 
 def _read(version: Version) -> Reading:
@@ -55,16 +67,25 @@ def _read(version: Version) -> Reading:
 
 
 def _store(version: Version, reading: Reading) -> None:
-    chunks = (
-        Chunk(
-            version=version,
-            position=position,
-            **{k: v for k, v in vars(piece).items() if k != "image"},
+    chunks = []
+    for position, piece in enumerate(reading.pieces):
+        fields = {name: value for name, value in vars(piece).items() if name != "image"}
+        chunks.append(
+            Chunk(version=version, position=position, has_picture=bool(piece.image), **fields)
         )
-        for position, piece in enumerate(reading.pieces)
-    )
+    editions.inherit(version, chunks)
     Chunk.objects.bulk_create(chunks, batch_size=500)
+    pictures = (
+        Picture(chunk=chunk, image=piece.image)
+        for chunk, piece in zip(chunks, reading.pieces, strict=True)
+        if piece.image
+    )
+    Picture.objects.bulk_create(pictures, batch_size=20)
+    version.title, version.personal_data = reading.title[:255], personal_data(reading.pieces)
+    version.save(update_fields=["title", "personal_data"])
     document = Document.objects.select_for_update(no_key=True).get(id=version.document_id)
-    document.title = reading.title
     document.metadata = reading.metadata | document.metadata
-    document.save()
+    if document.in_force:
+        document.save()
+    else:
+        editions.describe(document, version)

@@ -6,7 +6,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from apps.documents.models import Chunk, Collection, Document, Version
+from apps.documents.authority import Authority
+from apps.documents.models import Chunk, Collection, Document, SourceType, Version
 from apps.language.text import one_line
 from apps.tenants.roles import Audience
 
@@ -48,6 +49,9 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
     error = ProblemSerializer(source="latest.error", allow_null=True)
     warnings = ProblemSerializer(source="latest.described_warnings", many=True)
     metadata = MetadataField()
+    version = serializers.IntegerField(source="latest.number")
+    source_type = serializers.CharField(allow_blank=True)
+    has_expired = serializers.BooleanField()
 
     class Meta:
         model = Document
@@ -61,6 +65,17 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
             "progress",
             "error",
             "warnings",
+            "version",
+            "external_id",
+            "author",
+            "year",
+            "doi",
+            "source_type",
+            "authority",
+            "issued_on",
+            "academic_year",
+            "ends_on",
+            "has_expired",
             "created_at",
             "updated_at",
         ]
@@ -69,14 +84,81 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
 class DocumentChangeSerializer(serializers.Serializer[Any]):
     collection = serializers.UUIDField(required=False, source="collection_id")
     metadata = MetadataField(required=False)
+    title = serializers.CharField(max_length=255, required=False)
+    author = serializers.CharField(max_length=300, allow_blank=True, required=False)
+    year = serializers.IntegerField(min_value=1, max_value=2200, allow_null=True, required=False)
+    doi = serializers.CharField(max_length=200, allow_blank=True, required=False)
+    source_type = serializers.ChoiceField(SourceType.values, allow_blank=True, required=False)
+    authority = serializers.ChoiceField(Authority.values, required=False)
+    issued_on = serializers.DateField(allow_null=True, required=False)
+    academic_year = serializers.IntegerField(
+        min_value=1900, max_value=2200, allow_null=True, required=False
+    )
+    ends_on = serializers.DateField(allow_null=True, required=False)
 
 
-class UploadSerializer(DocumentChangeSerializer):
+class EditionSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(allow_empty_file=True)
+    effective_on = serializers.DateField(allow_null=True, required=False)
+
+
+class UploadSerializer(DocumentChangeSerializer, EditionSerializer):
+    external_id = serializers.CharField(
+        max_length=200,
+        required=False,
+        help_text="Your own id. Uploading under it again adds a version.",
+    )
+
+
+class VersionSerializer(serializers.ModelSerializer[Version]):
+    status = serializers.ChoiceField(Version.Status.values)
+    error = ProblemSerializer(allow_null=True)
+    warnings = ProblemSerializer(source="described_warnings", many=True)
+
+    class Meta:
+        model = Version
+        fields = [
+            "id",
+            "number",
+            "filename",
+            "size",
+            "sha256",
+            "status",
+            "error",
+            "warnings",
+            "effective_on",
+            "personal_data",
+            "personal_data_cleared",
+            "created_at",
+        ]
+
+
+class VersionChangeSerializer(serializers.Serializer[Any]):
+    effective_on = serializers.DateField(allow_null=True, required=False)
+    personal_data_cleared = serializers.BooleanField(required=False)
+
+
+class VersionQuerySerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField(
+        min_value=1, required=False, help_text="Its number. The default is the version in force."
+    )
+
+
+class RecordsQuerySerializer(VersionQuerySerializer):
+    shape = serializers.ChoiceField(["json", "jsonl"], default="jsonl")
+
+
+class ChangeSerializer(serializers.Serializer[Any]):
+    kind = serializers.CharField(help_text="added, removed or changed")
+    heading = serializers.CharField(allow_blank=True)
+    before = serializers.CharField(allow_blank=True)
+    after = serializers.CharField(allow_blank=True)
 
 
 class DocumentFilterSerializer(serializers.Serializer[Any]):
     collection = serializers.UUIDField(required=False)
+    external_id = serializers.CharField(max_length=200, required=False)
+    updated_since = serializers.DateTimeField(required=False, source="updated_at__gte")
 
 
 class ChunkSerializer(serializers.ModelSerializer[Chunk]):
@@ -90,6 +172,13 @@ class ChunkSerializer(serializers.ModelSerializer[Chunk]):
             "category",
             "caption",
             "entity",
+            "entity_author",
+            "entity_verified",
+            "contextualize_text",
+            "translation_text",
+            "table",
+            "standing",
+            "has_picture",
             "human_feedback",
         ]
 

@@ -15,12 +15,14 @@ from apps.documents.access import (
     listed_collections,
     readable_chunks,
     readable_collections,
-    readable_documents,
+    version_shown,
+    with_versions,
 )
 from apps.documents.downloads import original_file
-from apps.documents.forms import CollectionForm, PlacementForm
+from apps.documents.forms import CollectionForm, PlacementForm, VersionForm
 from apps.documents.marking import laid_out
-from apps.documents.models import Document
+from apps.documents.models import Document, Version
+from apps.documents.timeliness import period_note
 from apps.language.sentences import Span
 from apps.tenants.actors import Actor
 from apps.tenants.pages import form_status, is_fragment_request, page, submitted
@@ -33,11 +35,14 @@ _CHUNKS_AROUND = 2
 
 
 def _rows(actor: Actor) -> QuerySet[Document]:
-    return (
-        readable_documents(actor)
-        .select_related("collection", "stream")
-        .prefetch_related("versions")
-    )
+    return with_versions(actor).select_related("collection", "stream")
+
+
+def asked_version(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> Version:
+    form = VersionForm(request.GET)
+    if not form.is_valid():
+        raise NotFound
+    return version_shown(actor, document_id, form.cleaned_data["version"])
 
 
 def _chosen_collection(data: QueryDict) -> uuid.UUID | None:
@@ -84,12 +89,16 @@ def document_row(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> 
 @page(Scope.READ_DOCUMENTS)
 def document(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> HttpResponse:
     found = one(_rows(actor), id=document_id)
-    chunks = Paginator(found.latest.chunks.order_by("position"), _CHUNKS_PER_PAGE).get_page(
+    version = asked_version(request, actor, document_id)
+    chunks = Paginator(version.chunks.order_by("position"), _CHUNKS_PER_PAGE).get_page(
         request.GET.get("page")
     )
     context = {
         "document": found,
         "chunks": chunks,
+        "period": period_note(found),
+        "shown_version": version,
+        "versions": sorted(found.versions.all(), key=lambda other: -other.number),
         "shown": laid_out(list(chunks)),
         "destinations": readable_collections(actor),
     }
@@ -108,6 +117,7 @@ def passage(request: HttpRequest, actor: Actor, chunk_id: uuid.UUID) -> HttpResp
     neighbours = chunk.version.chunks.filter(position__range=near).order_by("position")
     context = {
         "chunk": chunk,
+        "is_in_force": version_shown(actor, chunk.version.document_id) == chunk.version,
         "shown": laid_out(list(neighbours), chunk, Span(start, end)),
         "page_number": chunk.position // _CHUNKS_PER_PAGE + 1,
     }
@@ -116,7 +126,7 @@ def passage(request: HttpRequest, actor: Actor, chunk_id: uuid.UUID) -> HttpResp
 
 @page(Scope.READ_DOCUMENTS)
 def download(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> FileResponse:
-    return original_file(one(readable_documents(actor), id=document_id).latest)
+    return original_file(asked_version(request, actor, document_id))
 
 
 @page(Scope.WRITE_DOCUMENTS, ["POST"])

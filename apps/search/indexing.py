@@ -1,8 +1,11 @@
 """The jobs that index a version: keywords first, then vectors behind them."""
 
+from typing import Any
+
 from django.db import connection
 from django.db.models import QuerySet
 
+from apps.documents import editions, enrichment
 from apps.documents.blocks import Standing
 from apps.documents.models import Chunk, Version
 from apps.documents.reading import report
@@ -11,10 +14,12 @@ from apps.jobs.queue import enqueue
 from apps.jobs.running import Run
 from apps.language import rules
 from apps.language.inference.catalogue import ModelRole
-from apps.language.inference.client import Priority, inference
+from apps.language.inference.client import Inference, Priority, inference
 from apps.language.terms import own_article_term
 from apps.search import postings, wording
+from apps.search.glossary.mining import mine
 from apps.search.models import Entry, Segment
+from apps.tenants import knowledge
 
 _TERMS_BATCH = 500
 _VECTOR_BATCH = 64
@@ -28,25 +33,67 @@ def index_version(run: Run) -> None:
     terms = [
         found
         for start in range(0, len(chunks), _TERMS_BATCH)
-        for found in _terms(chunks[start : start + _TERMS_BATCH])
+        for found in _terms(chunks[start : start + _TERMS_BATCH], inference(Priority.READING))
     ]
+    known = _known_vectors(version)
     with run.finishing():
         Segment.objects.filter(version=version).delete()
         segment = Segment.objects.create(
             version=version, entry_count=len(chunks), total_length=sum(map(len, terms))
         )
         entries = Entry.objects.bulk_create(
-            (Entry(segment=segment, chunk=chunk) for chunk in chunks), batch_size=1000
+            (
+                Entry(segment=segment, chunk=chunk, **known.get(wording.model_text(chunk), {}))
+                for chunk in chunks
+            ),
+            batch_size=1000,
         )
         postings.write(
             segment, {entry.id: found for entry, found in zip(entries, terms, strict=True)}
         )
+        mine(segment, (chunk.text for chunk in chunks))
         report(version, Version.Status.SEARCHABLE, _SEARCHABLE_AT)
+        knowledge.bump()
+        if not version.is_searchable:
+            editions.take_effect(Version.objects.get(id=version.id))
         enqueue("search.embed", version.id, Lane.BACKGROUND, stream_id=run.job.stream_id)
 
 
-def _terms(chunks: list[Chunk]) -> list[list[str]]:
-    terms = inference(Priority.READING).terms([wording.keyword_text(chunk) for chunk in chunks])
+def _known_vectors(version: Version) -> dict[str, dict[str, Any]]:
+    """The vectors of the document's last indexed version, by the text that they stand for."""
+    last = Segment.objects.filter(version__document=version.document_id).order_by("-id").first()
+    entries = last.entries.exclude(vector=None).select_related("chunk") if last else []
+    return {
+        wording.model_text(e.chunk): {"vector": e.vector, "vector_model": e.vector_model}
+        for e in entries
+    }
+
+
+def reindex_chunk(run: Run) -> None:
+    """Bring one chunk's terms and vector up to date, after a correction or a new description."""
+    chunks = Chunk.objects.filter(id=run.subject_id)
+    if not (chunk := chunks.first()):
+        return
+    models = inference() if run.job.lane == Lane.INTERACTIVE else inference(Priority.BACKGROUND)
+    terms, vectors = _terms([chunk], models)[0], models.embed([wording.model_text(chunk)])
+    model = models.model_name(ModelRole.EMBEDDING)
+    with run.finishing():
+        segment = (
+            Segment.objects.select_for_update(no_key=True).filter(version=chunk.version_id).first()
+        )
+        # A change made meanwhile has queued its own job, which this one must not undo.
+        if not segment or wording.keyword_text(chunks.get()) != wording.keyword_text(chunk):
+            return
+        entry, is_new = Entry.objects.get_or_create(segment=segment, chunk=chunk)
+        segment.entry_count += is_new
+        segment.total_length += len(terms) - postings.rewrite(segment, entry.id, terms)
+        segment.save()
+        _store_vectors([entry], vectors, model)
+        knowledge.bump()
+
+
+def _terms(chunks: list[Chunk], models: Inference) -> list[list[str]]:
+    terms = models.terms([wording.keyword_text(chunk) for chunk in chunks])
     for chunk, found in zip(chunks, terms, strict=True):
         if article := rules.ARTICLE.match(chunk.heading_path[-1]):
             found.append(own_article_term(rules.article_label(article)))
@@ -75,6 +122,8 @@ def embed_version(run: Run) -> None:
     with run.finishing():
         warnings = [warning for warning in version.warnings if warning["code"] != "keywords_only"]
         report(version, Version.Status.READY, 100, warnings=warnings)
+        if enrichment.may_enrich(version):
+            enrichment.queue_enrichment(version)
 
 
 def _store_vectors(entries: list[Entry], vectors: list[list[float]], model: str) -> None:

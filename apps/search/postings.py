@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from django.db import connection
+from django.db.models import Q
+from django.db.models.expressions import RawSQL
 
-from apps.search.models import Segment
+from apps.search.models import Posting, Segment
 
 OCCURRENCE = np.dtype([("entry", "<i8"), ("count", "<u2"), ("length", "<u2")])
 _LARGEST = 2**16 - 1
@@ -42,6 +44,29 @@ def write(segment: Segment, terms_by_entry: Mapping[int, Sequence[str]]) -> None
                 "FROM unnest(string_to_array(%s, ' '), string_to_array(%s, ' ')) AS new (term, packed)",
                 [segment.organization_id, segment.id, " ".join(batch), " ".join(packed)],
             )
+
+
+def rewrite(segment: Segment, entry_id: int, terms: Sequence[str]) -> int:
+    """Replace one entry's terms, and return how many it had. Lock the segment first."""
+    own = np.array(entry_id, "<i8").tobytes()
+    rows = segment.postings.annotate(at=RawSQL("position(%s in occurrences)", [own]))
+    counts, before = Counter(terms), 0
+    affected = {row.term: row for row in rows.filter(Q(at__gt=0) | Q(term__in=counts))}
+    fresh = []
+    for term in affected.keys() | counts.keys():
+        found = np.frombuffer(affected[term].occurrences if term in affected else b"", OCCURRENCE)
+        is_own = found["entry"] == entry_id
+        before += int(found["count"][is_own].sum())
+        packed = found[~is_own].tobytes()
+        if term in counts:
+            packed += np.array(
+                [(entry_id, min(counts[term], _LARGEST), min(len(terms), _LARGEST))], OCCURRENCE
+            ).tobytes()
+        if packed:
+            fresh.append(Posting(segment=segment, term=term, occurrences=packed))
+    Posting.objects.filter(id__in=[row.id for row in affected.values()]).delete()
+    Posting.objects.bulk_create(fresh)
+    return before
 
 
 def score(segments: Sequence[Segment], weights: Mapping[str, float], limit: int) -> KeywordScores:

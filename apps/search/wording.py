@@ -2,6 +2,8 @@
 
 import re
 
+from apps.documents.blocks import EntityAuthor
+from apps.documents.entities import Entity
 from apps.documents.models import Chunk
 from apps.language import rules
 
@@ -15,12 +17,20 @@ def topic(chunk: Chunk) -> str:
 
 
 def keyword_text(chunk: Chunk) -> str:
-    return "\n".join(
-        [chunk.heading_path[0], *chunk.heading_path[1:][-2:], chunk.caption, chunk.text]
+    """Korean and English terms share one index and never collide, so each language finds its own."""
+    # A parser's entity is made of the chunk's own words, which would count twice.
+    entity = (
+        "" if chunk.entity_author == EntityAuthor.PARSER else Entity.of(chunk.entity).search_text
     )
+    added = (chunk.contextualize_text, entity, chunk.human_feedback, chunk.translation_text)
+    own = [chunk.heading_path[0], *chunk.heading_path[1:][-2:], chunk.caption, chunk.text]
+    return "\n".join([*own, *filter(None, added)])
 
 
 def model_text(chunk: Chunk, text: str | None = None) -> str:
     """The chunk, or a part of it, under its heading. The models read little, so the heading is short."""
     heading = " ".join(filter(None, (topic(chunk), chunk.caption)))
-    return f"{heading}: {chunk.text if text is None else text}"
+    if text is None:
+        described = Entity.of(chunk.entity).rendering if chunk.has_picture else ""
+        text = "\n".join(filter(None, (chunk.human_feedback, described, chunk.text)))
+    return f"{heading}: {text}"

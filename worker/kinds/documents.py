@@ -1,4 +1,8 @@
-from apps.documents import reading
+from apps.documents import editions, enrichment, reading
 from apps.jobs.running import Handler
 
-HANDLERS = {"documents.read": Handler(reading.read_version, reading.give_up)}
+HANDLERS = {
+    "documents.read": Handler(reading.read_version, reading.give_up),
+    "documents.take_effect": Handler(editions.take_effect_now),
+    "documents.enrich": Handler(enrichment.enrich_version),
+}

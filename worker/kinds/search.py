@@ -6,5 +6,6 @@ HANDLERS = {
     "search.index": Handler(indexing.index_version, reading.give_up),
     # A failed rebuild leaves the old index in place.
     "search.reindex": Handler(indexing.index_version),
+    "search.reindex_chunk": Handler(indexing.reindex_chunk),
     "search.embed": Handler(indexing.embed_version, indexing.give_up_vectors),
 }

@@ -24,7 +24,9 @@ _ARTICLE_TITLE = re.compile(r"\s*[(（\[【]((?:[^()（）\[\]【】]|\([^()]*\)
 _REFERENCE = re.compile(
     r"(?:[의에을를은는이가와과,ㆍ·]|부터|까지|에서|에도|및|또는|내지|중|규정[에의을])(?:\s|$)|제\s*\d+\s*[조항호]|[~∼]"
 )
-_ADDENDUM = re.compile(r"부\s*칙\s*([<(〈][^>)〉]*[>)〉])?(?:\s+|$)")
+_ADDENDUM = re.compile(
+    r"[\[<(〈]?부\s*칙[\]>)〉]?\s*([<(〈\[][^>)〉\]]*[>)〉\]])?(?:\s+|$|(?=[(①제]))"
+)
 _ATTACHMENT = re.compile(
     r"[\[<〈(【]\s*(별\s*[표지][^\]>〉)】]{0,20})[\]>〉)】]\s*([^.]{0,80})$|(별표\s*[\d의-]*)$"
 )
@@ -46,7 +48,11 @@ def rule_heading(line: str) -> Title | None:
     if (found := _DIVISION.match(line)) and not _REFERENCE.match(found[4] or ""):
         label = f"제{found[1]}{found[2]}{(found[3] or '').replace(' ', '')}"
         return Title(f"{label} {found[4] or ''}".strip(), _RANKS[found[2]])
-    if (found := _ADDENDUM.match(line)) and (found[1] or found.end() == len(line)):
+    if (found := _ADDENDUM.match(line)) and (
+        found[1]
+        or found.end() == len(line)
+        or re.match(r"①|제\s*1\s*조\s*\(시행|이 .*시행한다", line[found.end() :])
+    ):
         return Title(f"부칙 {found[1] or ''}".strip(), Rank.APPENDIX, rest=line[found.end() :])
     if found := _ATTACHMENT.match(line):
         label = re.sub(r"별\s*([표지])\s*", r"별\1 ", found[1] or found[3]).strip()

@@ -1,37 +1,151 @@
 """Cut a table between rows. Each row is one line that names its columns, so it can be quoted alone."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 
-from apps.documents.blocks import Category, Piece, Table
+from apps.documents import entities
+from apps.documents.blocks import Category, EntityAuthor, Merge, Piece, Standing, Table
 from apps.documents.chunking.prose import LONGEST
-from apps.language.rules import without_amendment_marks
-from apps.language.text import one_line
+
+Rows = list[list[str]]
+_DEEPEST_HEADER = 4
+_LONGEST_NAME = 60
+_VALUE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d\s.,:%~/-]*원?")
 
 
 def row_text(header: list[str], row: list[str]) -> str:
-    return " | ".join(
+    pairs = (
         f"{name}: {cell}" if name else cell for name, cell in zip(header, row, strict=True) if cell
     )
+    return " | ".join(pairs)
 
 
-def cut(table: Table, heading_path: list[str]) -> Iterator[Piece]:
-    rows = [[one_line(without_amendment_marks(cell)) for cell in row] for row in table.rows]
-    rows = [row for row in rows if any(row)]
-    if not rows:
-        return
-    width = max(map(len, rows))
-    header, *body = [row + [""] * (width - len(row)) for row in rows]
-    if not body:
-        header, body = [""] * width, [header]
-    runs: list[list[list[str]]] = []
-    size = LONGEST
-    for row in body:
-        length = len(row_text(header, row))
-        if size + length > LONGEST:
-            runs.append([])
+def cut(table: Table, heading_path: list[str], longest: int = LONGEST) -> Iterator[Piece]:
+    table, titles, notes = _trimmed(table)
+    caption = " ".join(filter(None, [table.caption, *titles]))
+    if caption:
+        standing = Standing.UNSEARCHED if table.rows else Standing.IN_FORCE
+        yield Piece(caption, Category.CAPTION, heading_path, table.page, standing=standing)
+    if table.rows:
+        yield from _runs(table, caption[: 3 * _LONGEST_NAME], heading_path, longest)
+    if notes:
+        yield Piece("\n".join(notes), Category.PARAGRAPH, heading_path, table.page, caption)
+
+
+def _runs(table: Table, caption: str, path: list[str], longest: int) -> Iterator[Piece]:
+    depth, filled = header_depth(table), _filled(table)
+    columns = range(len(filled[0]))
+    names = [
+        " ".join(dict.fromkeys(filter(None, (row[at] for row in filled[:depth])))) for at in columns
+    ]
+    # A cell that spans columns is said once, under the first of them.
+    rows = _filled(table, across=False)
+    starts, size = [], longest
+    for at in range(depth, len(rows)):
+        length = len(row_text(names, rows[at])) + 1
+        if size + length > longest:
+            starts.append(at)
             size = 0
-        runs[-1].append(row)
         size += length
-    for run in runs:
-        text = "\n".join(row_text(header, row) for row in run)
-        yield Piece(text, Category.TABLE, heading_path, table.page, table.caption, [header, *run])
+    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
+        run = rows[start:end]
+        merges = [merge for merge in table.merges if merge.row < depth] + [
+            Merge(
+                top - start + depth,
+                merge.column,
+                min(merge.row + merge.rows, end) - top,
+                merge.columns,
+            )
+            for merge in table.merges
+            if depth <= merge.row < end and (top := max(merge.row, start)) < merge.row + merge.rows
+        ]
+        yield Piece(
+            "\n".join(row_text(names, row) for row in run),
+            Category.TABLE,
+            path,
+            table.page,
+            caption,
+            [names, *run],
+            layout={"head": table.rows[:depth], "merges": [list(merge) for merge in merges]},
+            entity=entities.of_table(caption or path[-1], names, run).stored(),
+            entity_author=EntityAuthor.PARSER,
+        )
+    if not all(any(row[at] for row in rows[depth:]) for at in columns if names[at]):
+        # The name of a column that a form leaves blank is in no row's text.
+        yield Piece(" | ".join(filter(None, names)), Category.CAPTION, path, table.page, caption)
+
+
+def _filled(table: Table, across: bool = True) -> Rows:
+    rows = [list(row) for row in table.rows]
+    for top, left, height, width in table.merges:
+        for row in rows[top : top + height]:
+            for column in range(left, left + (width if across else 1)):
+                row[column] = row[column] or table.rows[top][left]
+    return rows
+
+
+def header_depth(table: Table) -> int:
+    """How many rows name the columns. None do in a table of labels and their values."""
+    most = min(_DEEPEST_HEADER, len(table.rows) - 1)
+    if table.header_rows is not None:
+        return min(table.header_rows, most)
+    first = [cell for cell in table.rows[0] if cell]
+    is_pair = len(first) == 2 == len(table.rows[0]) and (
+        len(first[1]) > 20 or re.search(r"\d[.:월원]|\d-\d", first[1])
+    )
+    values = sum(bool(_VALUE.fullmatch(cell)) for cell in first)
+    if not most or is_pair or values == len(first) or max(map(len, first)) > _LONGEST_NAME:
+        return 0
+    depth = 1
+    while depth < most:
+        above, below = table.rows[depth - 1], table.rows[depth]
+        reaches = any(merge.row < depth < merge.row + merge.rows for merge in table.merges)
+        divides = any(
+            m.row == depth - 1 and sum(map(bool, below[m.column : m.column + m.columns])) > 1
+            for m in table.merges
+        )
+        repeats = above[0] and above[0] == below[0] and len(set(above)) < len(above)
+        is_names = not any(
+            _VALUE.fullmatch(cell) or len(cell) > _LONGEST_NAME / 2 for cell in below
+        )
+        if not (is_names and (reaches or repeats or (divides and not below[0]))):
+            break
+        depth += 1
+    return depth
+
+
+def _trimmed(table: Table) -> tuple[Table, list[str], list[str]]:
+    """Without empty rows and columns, the titles above its header and the notes below its last row."""
+    width = max(map(len, table.rows), default=0)
+    rows = [row + [""] * (width - len(row)) for row in table.rows]
+    kept = [at for at, row in enumerate(rows) if any(row)]
+    wide = [at for at in kept if sum(map(bool, rows[at])) > 1]
+    titles = [at for at in kept if wide and at < wide[0] and not table.header_rows]
+    notes = [
+        at
+        for at in kept
+        if wide and at > wide[-1] and re.match(r"[※*]|주\s*[):]|자료|출처", "".join(rows[at]))
+    ]
+    kept = sorted(set(kept) - {*titles, *notes})
+    columns = [at for at in range(width) if any(rows[row][at] for row in kept)]
+    row_at, column_at = ({old: new for new, old in enumerate(old)} for old in (kept, columns))
+    merges = tuple(
+        Merge(
+            row_at[top],
+            column_at[left],
+            bisect_left(kept, top + height) - row_at[top],
+            bisect_left(columns, left + across) - column_at[left],
+        )
+        for top, left, height, across in table.merges
+        if top in row_at and left in column_at
+    )
+    marked = table.header_rows and sum(at < table.header_rows for at in kept)
+    trimmed = replace(
+        table,
+        rows=[[rows[row][at] for at in columns] for row in kept],
+        merges=merges,
+        header_rows=marked,
+    )
+    return trimmed, ["".join(rows[at]) for at in titles], ["".join(rows[at]) for at in notes]

@@ -305,6 +305,8 @@ class Migration(migrations.Migration):
                         base_field=models.CharField(max_length=40), default=list, size=None
                     ),
                 ),
+                ("personal_data_cleared", models.BooleanField(default=False)),
+                ("title", models.CharField(blank=True, max_length=255)),
                 (
                     "document",
                     models.ForeignKey(

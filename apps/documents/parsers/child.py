@@ -2,17 +2,16 @@
 
 import pickle
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from apps.documents.blocks import Reading, Unreadable
-from apps.documents.chunking.chunker import chunk
-from apps.documents.parsers.formats import parse
-
-SECONDS = 30 * 60
-MEMORY_BYTES = 4 * 1024**3
+from apps.documents.parsers.archives import as_unreadable, read_archive
+from apps.documents.parsers.formats import is_archive, read_file
+from apps.documents.parsers.limits import MEMORY_BYTES, SECONDS
 
 
 def read_in_child(path: Path, filename: str, seconds: float = SECONDS) -> Reading:
@@ -29,14 +28,21 @@ def read_in_child(path: Path, filename: str, seconds: float = SECONDS) -> Readin
             )
         except subprocess.TimeoutExpired:
             raise Unreadable("too_large") from None
+        except subprocess.CalledProcessError as error:
+            # Native code aborts when it is refused memory, and crashes on a damaged file.
+            if error.returncode in (-signal.SIGABRT, -signal.SIGKILL):
+                raise Unreadable("too_large") from None
+            if error.returncode in (-signal.SIGSEGV, -signal.SIGBUS):
+                raise Unreadable("corrupt") from None
+            raise
         result: Reading | Unreadable = pickle.loads(outcome.read_bytes())
     if isinstance(result, Unreadable):
         raise result
     return result
 
 
-def read(path: Path, filename: str) -> Reading:
-    return chunk(parse(path, filename), filename)
+def read(content: bytes, filename: str) -> Reading:
+    return (read_archive if is_archive(content) else read_file)(content, filename)
 
 
 def _main(path: str, filename: str, outcome: str) -> None:
@@ -44,13 +50,9 @@ def _main(path: str, filename: str, outcome: str) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     result: Reading | Unreadable
     try:
-        result = read(Path(path), filename)
-    except Unreadable as error:
-        result = Unreadable(error.code)
-    except MemoryError:
-        result = Unreadable("too_large")
-    except Exception:
-        result = Unreadable("corrupt")
+        result = read(Path(path).read_bytes(), filename)
+    except Exception as error:
+        result = as_unreadable(error)
     Path(outcome).write_bytes(pickle.dumps(result))
 
 

@@ -8,10 +8,13 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from apps.documents.blocks import Block, Heading, Paragraph, Parsed, Table
+from apps.documents.parsers.webpage import parse_html
 from apps.language.text import one_line
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
-_MARKUP = re.compile(r"^#{1,6} \S|^\|?\s*:?-{3,}:?\s*\||\*\*\S", re.MULTILINE)
+_MARKUP = re.compile(r"^#{1,6}[^\S\n]+\S|^\|?\s*:?-{3,}:?\s*\||\*\*\S", re.MULTILINE)
+_WIDE_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_HTML_TABLE = re.compile(r"^(<table\b.*?</table>)[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 _TAG = re.compile(
     r"</?(?:img|a|p|div|span|b|i|u|em|strong|sub|sup|font|center)\b[^<>]*>|<!--.*?-->", re.DOTALL
 )
@@ -21,15 +24,23 @@ _PARSER = (
 )
 
 
+def is_markdown(text: str) -> bool:
+    return bool(_FRONT_MATTER.match(text) or _MARKUP.search(text))
+
+
 def parse_text(text: str) -> Parsed:
-    if _FRONT_MATTER.match(text) or _MARKUP.search(text):
+    if is_markdown(text):
         return parse_markdown(text)
     return Parsed([Paragraph(line) for line in text.split("\n") if line.strip()])
 
 
 def parse_markdown(text: str) -> Parsed:
-    metadata, body = _split_front_matter(text)
-    blocks = list(_blocks(SyntaxTreeNode(_PARSER.parse(body))))
+    metadata, body = _split_front_matter(_WIDE_SPACE.sub(" ", text))
+    blocks: list[Block] = []
+    for index, part in enumerate(_HTML_TABLE.split(body)):
+        blocks += (
+            parse_html(part).blocks if index % 2 else _blocks(SyntaxTreeNode(_PARSER.parse(part)))
+        )
     return Parsed(blocks, metadata.get("title") or metadata.get("제목", ""), metadata)
 
 
@@ -58,7 +69,9 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
                 yield from map(Paragraph, _inline(node).split("\n"))
             case "table":
                 rows = [row for part in node.children for row in part.children]
-                yield Table([[_inline(cell) for cell in row.children] for row in rows])
+                yield Table(
+                    [[_inline(cell) for cell in row.children] for row in rows], header_rows=1
+                )
             case "fence":
                 yield from map(Paragraph, node.content.split("\n"))
             case _:

@@ -1,0 +1,81 @@
+"""The pages for a document's details, editions and exports."""
+
+import uuid
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from apps.documents import actions
+from apps.documents.access import (
+    SEARCHABLE,
+    readable_chunks,
+    readable_documents,
+    readable_versions,
+    version_before,
+)
+from apps.documents.changes import changes
+from apps.documents.downloads import picture_file, records_file
+from apps.documents.forms import DetailsForm, EditionForm
+from apps.documents.models import Picture
+from apps.documents.views import asked_version
+from apps.tenants.actors import Actor
+from apps.tenants.pages import form_status, page, submitted
+from apps.tenants.refusals import one
+from apps.tenants.roles import Scope
+
+_CHANGES_PER_PAGE = 100
+
+
+@page(Scope.WRITE_DOCUMENTS, ["GET", "POST"])
+def details(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> HttpResponse:
+    document = one(readable_documents(actor), id=document_id)
+    form = DetailsForm(
+        submitted(request),
+        initial={name: getattr(document, name) for name in DetailsForm.base_fields},
+    )
+    if not form.is_valid():
+        context = {"form": form, "document": document, "heading": _("문서 정보 고치기")}
+        return render(request, "documents/form.html", context, status=form_status(form))
+    actions.change_document(
+        actor, document_id, **{name: form.cleaned_data[name] for name in form.changed_data}
+    )
+    messages.success(request, _("저장했습니다."))
+    return redirect("document", actor.organization.slug, document_id)
+
+
+@page(Scope.WRITE_DOCUMENTS, ["GET", "POST"])
+def new_edition(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> HttpResponse:
+    document = one(readable_documents(actor), id=document_id)
+    form = EditionForm(submitted(request), request.FILES or None)
+    if not form.is_valid():
+        context = {"form": form, "document": document, "heading": _("개정판 올리기")}
+        return render(request, "documents/form.html", context, status=form_status(form))
+    actions.upload_document(actor, replaces=document_id, **form.cleaned_data)
+    return redirect("document", actor.organization.slug, document_id)
+
+
+@page(Scope.WRITE_DOCUMENTS, ["POST"])
+def clear(request: HttpRequest, actor: Actor, version_id: uuid.UUID) -> HttpResponse:
+    version = actions.change_version(actor, version_id, personal_data_cleared=True)
+    return redirect("document", actor.organization.slug, version.document_id)
+
+
+@page(Scope.READ_DOCUMENTS)
+def version_changes(request: HttpRequest, actor: Actor, version_id: uuid.UUID) -> HttpResponse:
+    version = one(readable_versions(actor).filter(status__in=SEARCHABLE), id=version_id)
+    found = Paginator(changes(version_before(actor, version), version), _CHANGES_PER_PAGE)
+    context = {"version": version, "changes": found.get_page(request.GET.get("page"))}
+    return render(request, "documents/changes.html", context)
+
+
+@page(Scope.READ_DOCUMENTS)
+def records(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> FileResponse:
+    return records_file(asked_version(request, actor, document_id), as_lines=True)
+
+
+@page(Scope.READ_DOCUMENTS)
+def picture(request: HttpRequest, actor: Actor, chunk_id: uuid.UUID) -> HttpResponse:
+    return picture_file(one(Picture.objects.all(), chunk=one(readable_chunks(actor), id=chunk_id)))

@@ -1,0 +1,120 @@
+"""The background job in which a writing model describes chunks, so that search finds them."""
+
+from django.db.models import Q
+from pydantic import BaseModel
+
+from apps.documents.blocks import Category, EntityAuthor, Standing
+from apps.documents.entities import Entity
+from apps.documents.models import Chunk, Collection, Picture, Version
+from apps.grounding.passages import Passage
+from apps.grounding.verifier import verify
+from apps.jobs.lanes import Lane
+from apps.jobs.queue import enqueue
+from apps.jobs.running import Run
+from apps.language.inference.client import Priority, inference
+from apps.language.llm import failures, prompts
+from apps.language.llm.client import WritingModel
+from apps.language.llm.configuration import ModelRole, is_configured
+from apps.language.llm.messages import Image
+from apps.language.meter import OutOfTokens
+from apps.language.text import one_line, tidy
+from apps.tenants import metering, quotas
+from apps.tenants.models import Purpose
+
+# The job then queues itself again, so that a rule book holds no thread for hours.
+_BATCH = 10
+_MOST_QUESTIONS, _MOST_KEYWORDS = 5, 10
+_MAX_TOKENS = 4000
+# Questions matter more than descriptions, so this share of the month's tokens is left to them.
+_KEPT_SHARE = 0.5
+
+
+class Description(BaseModel):
+    title: str
+    details: str
+    keywords: list[str]
+    hypothetical_questions: list[str]
+    contextualize_text: str
+    translation_text: str
+
+
+def may_enrich(version: Version) -> bool:
+    allowed = Collection.objects.filter(documents=version.document_id, allows_writing_model=True)
+    if not (is_configured() and metering.opted_in() and allowed.exists()) or version.personal_data:
+        return False
+    limit = quotas.current_plan().tokens
+    return limit is None or quotas.used(quotas.Resource.TOKENS) < (1 - _KEPT_SHARE) * limit
+
+
+def queue_enrichment(version: Version, position: int = 0) -> None:
+    enqueue(
+        "documents.enrich",
+        version.id,
+        Lane.BACKGROUND,
+        stream_id=version.document_id,
+        payload={"from": position},
+    )
+
+
+def enrich_version(run: Run) -> None:
+    version = Version.objects.get(id=run.subject_id)
+    wanted = version.chunks.filter(
+        Q(standing=Standing.IN_FORCE) | Q(has_picture=True), contextualize_text=""
+    )
+    chunks = list(
+        wanted.filter(position__gte=run.job.payload["from"]).order_by("position")[:_BATCH]
+    )
+    model = WritingModel(metering.meter(Purpose.ENRICHMENT))
+    for chunk in chunks:
+        if not may_enrich(version):
+            return
+        try:
+            _store(run, chunk, _described(model, chunk))
+        except (OutOfTokens, failures.SpendLimitReached, failures.Misconfigured):
+            return
+        except (failures.Refused, failures.CutOff, failures.TooLong, failures.Malformed):
+            continue
+    if len(chunks) == _BATCH:
+        with run.finishing():
+            queue_enrichment(version, chunks[-1].position + 1)
+
+
+def _described(model: WritingModel, chunk: Chunk) -> Description:
+    images = [Image(bytes(p.image), p.media_type) for p in Picture.objects.filter(chunk=chunk)]
+    request = prompts.load_prompt(__file__, "describe.v1").fill(
+        *images,
+        place=" > ".join(chunk.heading_path),
+        category=chunk.category,
+        caption=chunk.caption,
+        passage=prompts.fenced(chunk.text, "CONTEXT"),
+    )
+    role = ModelRole.VISION if images else ModelRole.ROUTER
+    return model.structured(request, Description, role, max_tokens=_MAX_TOKENS)[0]
+
+
+def _store(run: Run, chunk: Chunk, written: Description) -> None:
+    # Prose needs no second telling. It gains only words to be found by.
+    is_object = chunk.category in (Category.TABLE, Category.FIGURE, Category.CHART)
+    entity = Entity(
+        one_line(written.title) * is_object,
+        tidy(written.details) * is_object,
+        [one_line(word) for word in written.keywords[:_MOST_KEYWORDS]],
+        [one_line(question) for question in written.hypothetical_questions[:_MOST_QUESTIONS]],
+    )
+    is_verified = bool(entity.rendering and chunk.text) and _is_supported(entity, chunk)
+    row = Chunk.objects.filter(id=chunk.id)
+    with run.writing():
+        row.update(
+            contextualize_text=one_line(written.contextualize_text), standing=Standing.IN_FORCE
+        )
+        row.filter(translation_text="").update(translation_text=tidy(written.translation_text))
+        row.exclude(entity_author__in=[EntityAuthor.REVIEWER, EntityAuthor.IMPORT]).update(
+            entity=entity.stored(), entity_author=EntityAuthor.MODEL, entity_verified=is_verified
+        )
+        enqueue("search.reindex_chunk", chunk.id, Lane.BACKGROUND, stream_id=run.job.stream_id)
+
+
+def _is_supported(entity: Entity, chunk: Chunk) -> bool:
+    source = Passage(1, f"{chunk.caption}\n{chunk.text}".strip(), title=chunk.source)
+    claims = verify(entity.rendering, [source], models=inference(Priority.BACKGROUND)).claims
+    return bool(claims) and all(claim.is_supported for claim in claims)

@@ -1,0 +1,68 @@
+"""A ZIP is one document. Each file in it keeps its own title, and fails on its own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from apps.documents.blocks import Piece, Reading, ReadingWarning, Unreadable
+from apps.documents.parsers import limits
+from apps.documents.parsers.formats import is_archive, read_file
+from apps.documents.parsers.packages import Package
+
+_CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+@dataclass
+class _Allowance:
+    files: int = limits.MOST_FILES
+    unpacked_bytes: int = limits.MOST_UNPACKED_BYTES
+
+
+def as_unreadable(error: Exception) -> Unreadable:
+    if isinstance(error, MemoryError | RecursionError):
+        return Unreadable("too_large")
+    return error if isinstance(error, Unreadable) else Unreadable("corrupt")
+
+
+def read_archive(content: bytes, filename: str) -> Reading:
+    pieces: list[Piece] = []
+    warnings: list[ReadingWarning] = []
+    failures = []
+    for name, outcome in _files(content, 1, _Allowance()):
+        if isinstance(outcome, Unreadable):
+            failures.append(Unreadable(outcome.code, outcome.cause, name))
+            warnings.append(ReadingWarning(outcome.code, where=name))
+        else:
+            pieces += outcome.pieces
+            warnings += [replace(warning, where=name) for warning in outcome.warnings]
+    if not pieces:
+        raise failures[0] if failures else Unreadable("empty")
+    return Reading(PurePosixPath(filename).stem, pieces, {}, warnings)
+
+
+def _files(
+    content: bytes, depth: int, left: _Allowance
+) -> Iterator[tuple[str, Reading | Unreadable]]:
+    if depth > limits.DEEPEST_ARCHIVE:
+        raise Unreadable("too_large", "nesting")
+    package = Package(content)
+    names = [
+        n
+        for n in sorted(package)
+        if not any(p.startswith(_CLUTTER) and p != ".." for p in PurePosixPath(n).parts)
+    ]
+    left.files -= len(names)
+    left.unpacked_bytes -= package.unpacked_bytes
+    if min(left.files, left.unpacked_bytes) < 0:
+        raise Unreadable("too_large", "unpacked")
+    for name in names:
+        try:
+            if not is_archive(inner := package[name]):
+                yield name, read_file(inner, PurePosixPath(name).name)
+                continue
+        except Exception as error:
+            yield name, as_unreadable(error)
+            continue
+        yield from (
+            (f"{name}/{inside}", outcome) for inside, outcome in _files(inner, depth + 1, left)
+        )

@@ -1,0 +1,125 @@
+"""Cells to blocks. Korean offices draw frames, title bars and whole letters with tables too."""
+
+import itertools
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeGuard
+
+from apps.documents.blocks import (
+    Block,
+    Category,
+    Heading,
+    Merge,
+    Paragraph,
+    Table,
+    Unreadable,
+)
+from apps.documents.parsers import limits
+from apps.language import rules
+
+# A cell with more text than this is a page's body, and its row is read as prose.
+_LONGEST_CELL = 1000
+# The same for a cell that has its row to itself.
+_LONGEST_BAND = 150
+_LONGEST_LABEL = 40
+
+
+@dataclass(frozen=True)
+class Cell:
+    row: int
+    column: int
+    rows: int
+    columns: int
+    blocks: Sequence[Block]
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(block.text for block in self.blocks if _is_cell_text(block)).strip()
+
+
+def _is_cell_text(block: Block) -> TypeGuard[Paragraph | Heading]:
+    return isinstance(block, Heading) or (
+        isinstance(block, Paragraph) and block.category in (Category.PARAGRAPH, Category.EQUATION)
+    )
+
+
+def _rows(cells: Sequence[Cell]) -> list[list[Cell]]:
+    ordered = sorted(cells, key=lambda cell: (cell.row, cell.column))
+    return [list(row) for _, row in itertools.groupby(ordered, lambda cell: cell.row)]
+
+
+def _filled(row: Sequence[Cell]) -> list[Cell]:
+    return [cell for cell in row if cell.text]
+
+
+def holds_data(cells: Sequence[Cell]) -> bool:
+    rows = [_filled(row) for row in _rows(cells)]
+    return sum(map(bool, rows)) > 1 and any(len(row) > 1 for row in rows)
+
+
+def grid_blocks(
+    cells: Sequence[Cell], caption: str = "", header_rows: int | None = None
+) -> Iterator[Block]:
+    width = max((cell.column + cell.columns for cell in cells), default=0)
+    for is_prose, group in itertools.groupby(_rows(cells), lambda row: _is_prose(row, width)):
+        rows = list(group)
+        run = [cell for row in rows for cell in row]
+        if not is_prose and holds_data(run):
+            yield _table(run, caption, header_rows)
+            yield from _inner_blocks(rows)
+        else:
+            if caption:
+                yield Paragraph(caption, category=Category.CAPTION)
+            yield from (block for row in rows for block in _as_prose(row))
+        caption, header_rows = "", None
+
+
+def _is_prose(row: Sequence[Cell], width: int) -> bool:
+    if any(len(cell.text) > _LONGEST_CELL for cell in row):
+        return True
+    band = next((cell for cell in row if cell.columns == width), None)
+    return band is not None and (
+        len(band.text) > _LONGEST_BAND
+        or bool(rules.ARTICLE.match(band.text))
+        or any(isinstance(block, Table) for block in band.blocks)
+    )
+
+
+def _as_prose(row: Sequence[Cell]) -> Iterator[Block]:
+    filled = _filled(row)
+    if len(filled) > 1 and all(len(cell.text) <= _LONGEST_BAND for cell in filled):
+        yield Paragraph(" ".join(" ".join(cell.text.split()) for cell in filled))
+        yield from _inner_blocks([row])
+    else:
+        yield from (block for cell in row for block in cell.blocks)
+
+
+def _inner_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
+    """What cells hold besides text. A table inside a table is named after the row it stands in."""
+    for row in rows:
+        label = next((cell.text for cell in _filled(row) if len(cell.text) <= _LONGEST_LABEL), "")
+        for block in (block for cell in row for block in cell.blocks):
+            if isinstance(block, Table):
+                yield replace(block, caption=block.caption or label)
+            elif not _is_cell_text(block):
+                yield block
+
+
+def _table(cells: Sequence[Cell], caption: str, header_rows: int | None) -> Table:
+    # Only the lines on which a cell starts: a declared span or address may be absurd.
+    tops = sorted({cell.row for cell in cells})
+    lefts = sorted({cell.column for cell in cells})
+    if len(tops) * len(lefts) > limits.MOST_CELLS:
+        raise Unreadable("too_large", "cells")
+    rows = [[""] * len(lefts) for _ in tops]
+    merges = []
+    for cell in cells:
+        row, column = bisect_left(tops, cell.row), bisect_left(lefts, cell.column)
+        height = bisect_left(tops, cell.row + max(cell.rows, 1)) - row
+        width = bisect_left(lefts, cell.column + max(cell.columns, 1)) - column
+        rows[row][column] = f"{rows[row][column]} {cell.text}".strip()
+        if height * width > 1:
+            merges.append(Merge(row, column, height, width))
+    return Table(rows, caption, merges=tuple(merges), header_rows=header_rows)

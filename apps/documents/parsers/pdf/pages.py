@@ -1,0 +1,133 @@
+"""Read each page of a PDF or a photograph: from its text layer, or else by OCR."""
+
+import contextlib
+import io
+import re
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+import pypdfium2 as pdfium
+from PIL import Image, ImageOps, ImageSequence
+
+from apps.documents.blocks import Figure, Unreadable
+from apps.documents.parsers import limits, pictures
+from apps.documents.parsers.pdf import ocr
+from apps.documents.parsers.pdf.glyphs import Word, rules_of, words_of
+from apps.documents.parsers.pdf.lines import in_columns
+from apps.documents.parsers.pdf.ruled import Grid, grids_of
+
+_A4_WIDTH = 595
+# A scan may carry a stamp or a page number as real text.
+_SCANT_TEXT = 150
+_READABLE = re.compile(r"[가-힣\u1100-\u11ff\u3040-\u30ff\u4e00-\u9fff]|[A-Za-z]{3,}")
+_STARTED = time.monotonic()
+
+
+@dataclass
+class Page:
+    width: float
+    height: float
+    words: list[Word]
+    grids: list[Grid] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    warning: str = ""
+
+
+def pdf_pages(content: bytes) -> list[Page]:
+    try:
+        document = pdfium.PdfDocument(content)
+    except pdfium.PdfiumError as error:
+        locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
+        raise Unreadable("password_protected" if locked else "corrupt") from None
+    if len(document) > limits.MOST_PAGES:
+        raise Unreadable("too_large", "pages")
+    pages: list[Page] = []
+    seen: set[tuple[int, ...]] = set()
+    for index in range(len(document)):
+        try:
+            source = document[index]
+            pages.append(_page(source, seen))
+            source.close()
+        except pdfium.PdfiumError:
+            pages.append(Page(1, 1, [], warning="pages_without_text"))
+    return pages
+
+
+def _page(source: Any, seen: set[tuple[int, ...]]) -> Page:
+    width, height = source.get_size()
+    page = Page(width, height, words_of(source))
+    images = list(source.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
+    shares = [
+        (r - x) * (t - y) / (width * height) for x, y, r, t in (i.get_bounds() for i in images)
+    ]
+    text = "".join(page_word.text.strip() + " " for page_word in page.words)
+    letters = len("".join(_READABLE.findall(text)))
+    is_garbled = letters < 0.25 * len(re.sub(r"[\d\s.,%·…_-]", "", text))
+    is_drawn = not letters and pdfium.raw.FPDFPage_CountObjects(source) > (100 if text else 0)
+    if is_garbled or is_drawn or (letters < _SCANT_TEXT and sum(shares) > 0.5):
+        scale = ocr.LONGEST_SIDE / max(width, height)
+        words = _recognised(source.render(scale, grayscale=True).to_pil(), width)
+        if len("".join(_READABLE.findall(" ".join(word.text for word in words)))) > 1.5 * letters:
+            return (
+                Page(width, height, words, warning="ocr")
+                if not letters or is_garbled
+                else _with(page, words)
+            )
+        if is_garbled or not letters:
+            page.warning = "pages_without_text"
+    elif not text:
+        page.warning = "pages_without_text"
+    page.grids, words = grids_of(rules_of(source), page.words)
+    page.words = words if page.grids else in_columns(words, width)
+    page.figures = _figures(
+        [i for i, share in zip(images, shares, strict=True) if 0.03 < share < 0.9], seen
+    )
+    return page
+
+
+def _with(page: Page, recognised: list[Word]) -> Page:
+    """The text layer's words are exact, so those that OCR misread are kept as well."""
+    read = "".join(word.text for word in recognised).replace(" ", "")
+    missed = any(word.text.strip() not in read for word in page.words)
+    return Page(page.width, page.height, recognised + page.words * missed, warning="ocr")
+
+
+def _figures(images: list[Any], seen: set[tuple[int, ...]]) -> list[Figure]:
+    figures = []
+    for image in images:
+        size = image.get_px_size()
+        key = (*size, pdfium.raw.FPDFImageObj_GetImageDataRaw(image, None, 0))
+        if (
+            key not in seen
+            and min(size) >= pictures.SMALLEST_SIDE
+            and size[0] * size[1] < limits.MOST_PIXELS
+        ):
+            seen.add(key)
+            with contextlib.suppress(pdfium.PdfiumError):
+                figures.append(Figure(pictures.encoded(image.get_bitmap().to_pil())))
+    return figures
+
+
+def photo_pages(content: bytes) -> list[Page]:
+    pages = []
+    try:
+        with Image.open(io.BytesIO(content), formats=pictures.FORMATS) as picture:
+            if getattr(picture, "n_frames", 1) > limits.MOST_PAGES:
+                raise Unreadable("too_large", "pages")
+            for frame in ImageSequence.Iterator(picture) if picture.format == "TIFF" else [picture]:
+                upright = pictures.on_white(ImageOps.exif_transpose(frame))
+                words = _recognised(upright, _A4_WIDTH)
+                height = _A4_WIDTH * upright.height / upright.width
+                pages.append(
+                    Page(_A4_WIDTH, height, words, warning="ocr" if words else "pages_without_text")
+                )
+    except Image.DecompressionBombError:
+        raise Unreadable("too_large") from None
+    return pages
+
+
+def _recognised(picture: Image.Image, width: float) -> list[Word]:
+    if time.monotonic() - _STARTED > limits.OCR_SECONDS:
+        return []
+    return in_columns(ocr.recognise(picture, width), width)
