@@ -13,6 +13,8 @@ _NEXT_PARAGRAPH = re.compile(r"(?<=다\.)\s*(?=[②-⑳]|제\d+조(?:의\d+)?\([
 _CAPTION = re.compile(
     r"[<〈\[【(]?\s*(표|그림|사진|Table|Figure|Fig\.)\s*[\dⅠ-Ⅹ][\d.-]*\s*[>〉\]】).:]?\s.{1,100}(?<!다\.)"
 )
+# Letters spread to fill a cell: 성 명, 국 어 국 문 학 과.
+_SPACED_OUT = re.compile(r"^[가-힣](?: [가-힣])+$|(?<!\S)[가-힣](?: [가-힣]){3,}(?!\S)")
 _REFERENCES = re.compile(r"\W*(?:참\s*고\s*문\s*헌|references|bibliography)\W*", re.IGNORECASE)
 
 
@@ -58,10 +60,14 @@ def _text(text: str) -> str:
     return tidy(rules.without_amendment_marks(tidy(readable(text))))
 
 
+def _cell(text: str) -> str:
+    return _SPACED_OUT.sub(lambda found: found[0].replace(" ", ""), one_line(_text(text)))
+
+
 def _normal(block: Block) -> Iterator[Block]:
     if isinstance(block, Table):
         rows = [
-            [cell if cell.isascii() and cell.isalnum() else one_line(_text(cell)) for cell in row]
+            [cell if cell.isascii() and cell.isalnum() else _cell(cell) for cell in row]
             for row in block.rows
         ]
         yield replace(block, rows=rows, caption=one_line(readable(block.caption)))

@@ -66,14 +66,15 @@ def _page(source: Any, seen: set[tuple[int, ...]]) -> Page:
     is_garbled = letters < 0.25 * len(re.sub(r"[\d\s.,%·…_-]", "", text))
     is_drawn = not letters and pdfium.raw.FPDFPage_CountObjects(source) > (100 if text else 0)
     if is_garbled or is_drawn or (letters < _SCANT_TEXT and sum(shares) > 0.5):
-        scale = ocr.LONGEST_SIDE / max(width, height)
+        # Enlarging a scan beyond its own resolution only blurs it.
+        sizes = [
+            max(i.get_px_size()) for i, share in zip(images, shares, strict=True) if share > 0.9
+        ]
+        scale = min(ocr.LONGEST_SIDE, max(sizes, default=ocr.LONGEST_SIDE)) / max(width, height)
         words = _recognised(source.render(scale, grayscale=True).to_pil(), width)
         if len("".join(_READABLE.findall(" ".join(word.text for word in words)))) > 1.5 * letters:
-            return (
-                Page(width, height, words, warning="ocr")
-                if not letters or is_garbled
-                else _with(page, words)
-            )
+            # A sound text layer is exact, so it stays ahead of what OCR adds to it.
+            return Page(width, height, words if is_garbled else page.words + words, warning="ocr")
         if is_garbled or not letters:
             page.warning = "pages_without_text"
     elif not text:
@@ -84,13 +85,6 @@ def _page(source: Any, seen: set[tuple[int, ...]]) -> Page:
         [i for i, share in zip(images, shares, strict=True) if 0.03 < share < 0.9], seen
     )
     return page
-
-
-def _with(page: Page, recognised: list[Word]) -> Page:
-    """The text layer's words are exact, so those that OCR misread are kept as well."""
-    read = "".join(word.text for word in recognised).replace(" ", "")
-    missed = any(word.text.strip() not in read for word in page.words)
-    return Page(page.width, page.height, recognised + page.words * missed, warning="ocr")
 
 
 def _figures(images: list[Any], seen: set[tuple[int, ...]]) -> list[Figure]:
