@@ -35,7 +35,7 @@ from apps.language.text import one_line
 _LONGEST_TITLE = 200
 _HEADINGS = (Category.HEADING1, Category.HEADING2, Category.HEADING3)
 _ASIDES = (*MARGINS, Category.FOOTNOTE, Category.FIGURE)
-_RULES_NAME = re.compile(r"[^.:]{0,38}(?:학칙|규정|규칙|세칙|내규|지침|정관|안내|공고)")
+_RULES_NAME = re.compile(r"[^.:]{0,38}(?:학칙|규정집?|규칙|세칙|내규|지침|정관|안내|공고)")
 _STILL_GOVERNS = re.compile(
     r"경과\s?(?:조치|규정)|적용례|특례|종전의?\s?(?:규정|학칙)|입학(?:자|생|한)"
 )
