@@ -187,6 +187,13 @@ class Chunk(TenantModel):
         constraints = [
             models.UniqueConstraint(fields=["version", "position"], name="one_chunk_position")
         ]
+        indexes = [
+            models.Index(
+                fields=["organization"],
+                condition=~models.Q(human_feedback=""),
+                name="corrected_chunks",
+            )
+        ]
 
     @property
     def source(self) -> str:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from apps.documents import editions, enrichment
-from apps.documents.blocks import Standing
+from apps.documents.blocks import EntityAuthor, Standing
 from apps.documents.models import Chunk, Version
 from apps.documents.reading import report
 from apps.jobs.lanes import Lane
@@ -29,7 +29,13 @@ _SEARCHABLE_AT = 40
 def index_version(run: Run) -> None:
     """Build the version's segment, replacing any that it had."""
     version = Version.objects.get(id=run.subject_id)
-    chunks = list(version.chunks.exclude(standing=Standing.UNSEARCHED).order_by("position"))
+    chunks = list(
+        version.chunks.filter(
+            ~Q(standing=Standing.UNSEARCHED)
+            | ~Q(human_feedback="")
+            | Q(entity_author=EntityAuthor.REVIEWER)
+        ).order_by("position")
+    )
     terms = [
         found
         for start in range(0, len(chunks), _TERMS_BATCH)
@@ -85,10 +91,18 @@ def reindex_chunk(run: Run) -> None:
         if not segment or wording.keyword_text(chunks.get()) != wording.keyword_text(chunk):
             return
         entry, is_new = Entry.objects.get_or_create(segment=segment, chunk=chunk)
-        segment.entry_count += is_new
+        # A heading or a contents page is in the index only while a reviewer has something to say on it.
+        is_left_out = chunk.standing == Standing.UNSEARCHED and not (
+            chunk.human_feedback or chunk.entity_author == EntityAuthor.REVIEWER
+        )
+        terms = [] if is_left_out else terms
+        segment.entry_count += is_new - is_left_out
         segment.total_length += len(terms) - postings.rewrite(segment, entry.id, terms)
         segment.save()
-        _store_vectors([entry], vectors, model)
+        if is_left_out:
+            entry.delete()
+        else:
+            _store_vectors([entry], vectors, model)
         knowledge.bump()
 
 

@@ -4,10 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.documents.blocks import Standing
+from apps.documents.blocks import Parsed, Standing, Table
 from apps.documents.chunking.chunker import chunk
+from apps.documents.marking import Shown
+from apps.documents.models import Chunk
 from apps.documents.parsers.decoding import decode
 from apps.documents.parsers.markdown import parse_text
+from apps.language.sentences import Span
 
 RULES = """\
 ---
@@ -112,3 +115,16 @@ def test_chunking_loses_no_text(lines):
     text = "\n".join(f"{mark}{' '.join(w)}이다." for (mark, _), w in zip(lines, words, strict=True))
     kept = " ".join(" ".join([*piece.heading_path, piece.text]) for piece in pieces(text))
     assert [word for line in words for word in line if word not in kept] == []
+
+
+@given(st.lists(st.text("가나다 \n|:", max_size=200), min_size=1, max_size=30))
+def test_a_rows_offsets_mark_exactly_that_row(notes):
+    rows = [["번호", "내용"], *([f"행{at}", f"값{note}"] for at, note in enumerate(notes))]
+    marked = []
+    for piece in chunk(Parsed([Table(rows, header_rows=1)]), "표").pieces:
+        stored = Chunk(text=piece.text, table=piece.table, layout=piece.layout)
+        for line in piece.text.split("\n"):
+            start = piece.text.index(line)
+            shown = Shown(stored, mark=Span(start, start + len(line)))
+            marked += [row.cells[0][0] for row in shown.rows if row.is_marked]
+    assert marked == [row[0] for row in rows[1:]]

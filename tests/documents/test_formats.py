@@ -1,6 +1,7 @@
 import io
 import json
 import unicodedata
+from pathlib import Path
 
 import docx
 import pptx
@@ -28,6 +29,7 @@ from tests.documents.samples import (
 )
 
 FEES = "증명서,수수료\n재학증명서,500원\n성적증명서,700원\n"
+DISTRIBUTED = Path(__file__).parents[3] / "shared/data/files/hwp/distribution-hwpjs.hwp"
 ROW = "증명서: 재학증명서 | 수수료: 500원"
 
 
@@ -227,3 +229,8 @@ def test_a_bad_record_is_named_with_its_field():
     with pytest.raises(Unreadable) as refusal:
         pieces('{"page_content": "가"}\n{"page_content": "나", "entity": {"keywords": [1]}}')
     assert refusal.value.where == "#2, entity.keywords"
+
+
+@pytest.mark.skipif(not DISTRIBUTED.exists(), reason="Only 한글 itself writes a 배포용 file.")
+def test_a_distribution_file_gives_its_body_and_not_the_viewers_notice():
+    assert sum(len(piece.text) for piece in pieces(DISTRIBUTED.read_bytes())) > 3000

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -49,17 +50,18 @@ def _runs(table: Table, caption: str, path: list[str], longest: int) -> Iterator
             starts.append(at)
             size = 0
         size += length
+    in_head = [m._replace(rows=min(m.rows, depth - m.row)) for m in table.merges if m.row < depth]
+    by_row = defaultdict(list)
+    for merge in table.merges:
+        for at in range(max(merge.row, depth), merge.row + merge.rows):
+            by_row[at].append(merge)
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
         run = rows[start:end]
-        merges = [merge for merge in table.merges if merge.row < depth] + [
-            Merge(
-                top - start + depth,
-                merge.column,
-                min(merge.row + merge.rows, end) - top,
-                merge.columns,
-            )
-            for merge in table.merges
-            if depth <= merge.row < end and (top := max(merge.row, start)) < merge.row + merge.rows
+        merges = in_head + [
+            Merge(at - start + depth, m.column, min(m.row + m.rows, end) - at, m.columns)
+            for at in range(start, end)
+            for m in by_row[at]
+            if at in (start, m.row)
         ]
         yield Piece(
             "\n".join(row_text(names, row) for row in run),

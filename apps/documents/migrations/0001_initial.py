@@ -358,6 +358,14 @@ class Migration(migrations.Migration):
                 fields=("document", "number"), name="one_version_number"
             ),
         ),
+        migrations.AddIndex(
+            model_name="chunk",
+            index=models.Index(
+                condition=models.Q(("human_feedback", ""), _negated=True),
+                fields=["organization"],
+                name="corrected_chunks",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="chunk",
             constraint=models.UniqueConstraint(

@@ -101,9 +101,8 @@ def _parse_text(text: str, content: bytes, filename: str) -> Parsed:
     if re.match(r"\s*<.{0,4000}?HWPML[\s>]", text, re.DOTALL):
         from apps.documents.parsers.hwpml import parse_hwpml
 
-        return _with_scans_read(
-            parse_hwpml(decode_exactly(content).encode().partition(b"?>")[2] or content)
-        )
+        undeclared = re.sub(r"^\s*<\?xml.*?\?>", "", decode_exactly(content))
+        return _with_scans_read(parse_hwpml(undeclared.encode()))
     if text.startswith("{\\rtf"):
         raise Unreadable("unsupported_format", "old_office")
     is_markdown = markdown.is_markdown(text) and not name.endswith((".csv", ".tsv"))
