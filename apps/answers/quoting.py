@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from apps.answers import deferral
 from apps.documents.models import Chunk
 from apps.language.asking import asks_who, wanted_value
+from apps.language.terms import squeezed
 from apps.search import wording
 from apps.search.priors import is_aside, is_named
 from apps.search.reading import VALUE_WEIGHT, Reading
@@ -21,8 +22,9 @@ _LEAD_WEIGHT, _LONGEST_LEAD = 0.6, 5.0
 _OFF_FOCUS_PENALTY = 2.0
 # Below this strength, "not found" is more often right than the quote is.
 ANSWERS_FROM = 5.8
-# A runner-up this close is as likely to be what was meant, so it is quoted too.
-_CLOSE = 3.0
+# A runner-up this close is as likely to be what was meant, so it is quoted too. One on another
+# subject must be closer: a second deadline under the first misleads.
+_CLOSE, _CLOSE_ELSEWHERE = 3.0, 1.5
 _MOST_QUOTED = 3
 
 
@@ -61,12 +63,31 @@ def choose(results: Results) -> Choice:
             return Choice(deferring=deferring, best=best)
     if best.strength < ANSWERS_FROM:
         return Choice(deferring=deferring, best=best)
-    close = [reading for reading in read if reading.score >= read[0].score - _CLOSE]
+    close = [reading for reading in read if _is_close(reading, read[0], results.question)]
     if is_aside(best.statement.chunk, question):
         main = [r for r in read if not is_aside(r.statement.chunk, question) and r.gives_value]
         close = [*(r for r in main[:1] if _candidate(r, []).strength >= ANSWERS_FROM), *close]
     quoted = [r.statement for r in close if r.gives_value and not _only_defers(r, question)]
-    return Choice(quoted[:_MOST_QUOTED], None if quoted else deferring, best)
+    return Choice(_without_repeats(quoted)[:_MOST_QUOTED], None if quoted else deferring, best)
+
+
+def _is_close(reading: Reading, best: Reading, question: str) -> bool:
+    own, other = (squeezed(wording.topic(each.statement.chunk)) for each in (best, reading))
+    if own == other:
+        return best.score - reading.score <= _CLOSE
+    asked = squeezed(question)
+    if wanted_value(question) and own in asked and other not in asked:
+        return False
+    return best.score - reading.score <= _CLOSE_ELSEWHERE
+
+
+def _without_repeats(statements: list[Statement]) -> list[Statement]:
+    """Once an item is quoted under its lead-in, the lead-in does not bring the whole list again."""
+    kept: list[Statement] = []
+    for statement in statements:
+        if not any(each.chunk == statement.chunk and statement.span in each.leads for each in kept):
+            kept.append(statement)
+    return kept
 
 
 def _candidate(reading: Reading, others: list[Reading]) -> Candidate:

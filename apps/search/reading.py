@@ -26,7 +26,7 @@ _SECTION_WEIGHT = 4.0
 _LENGTH_PENALTY, _LONG = 2.0, 400
 
 # The reranker takes most of a question's time, in proportion to the text that it reads.
-_PAIRS, _PAIRS_OF_A_CHUNK = 12, 3
+_PAIRS, _PAIRS_OF_A_CHUNK = 12, 5
 _LONGEST_PASSAGE, _LONGEST_LEAD = 220, 110
 _WINDOW = 220
 # It reads the likeliest few first, and then only those that could still overtake the best.

@@ -99,3 +99,26 @@ def test_a_quote_outlives_its_document(school):
     school.api.delete(f"/documents/{document['id']}")
     [citation] = school.api.get(f"/answers/{answer['id']}").json()["citations"]
     assert citation["chunk_id"] is None and "30일" in citation["quote"]
+
+
+def test_no_other_subjects_deadline_and_no_line_twice(demo):
+    assert "복학" not in demo.ask("휴학 신청 기간은 언제인가요?")["text"]
+    assert demo.ask("학고 몇 번이면 잘려요?")["text"].count("연속하여 3회") == 1
+
+
+def test_a_penalty_is_found_through_the_article_that_it_cites(school):
+    school.upload(
+        "제7조(비밀유지) 상담원은 상담에서 알게 된 비밀을 누설하여서는 아니 된다.\n\n"
+        "제8조(흡연) 실험실에서 흡연하여서는 아니 된다.\n\n"
+        "제20조(벌칙) ① 제8조를 위반한 자는 50만원 이하의 벌금에 처한다.\n"
+        "② 제7조를 위반한 자는 700만원 이하의 벌금에 처한다."
+    )
+    answer = school.ask("상담원이 비밀을 누설하면 어떤 처벌을 받나요?")
+    assert "700만원" in answer["text"].splitlines()[0]
+
+
+def test_the_general_rule_leads_unless_the_asker_names_their_group(school):
+    for name, credits in (("대학원 학칙", 12), ("학칙", 19)):
+        school.upload(f"제5조(수강신청) 수강신청은 학기마다 {credits}학점까지 한다.", f"{name}.md")
+    assert "19학점" in school.ask("수강신청은 몇 학점까지 하나요?")["text"].splitlines()[0]
+    assert "12학점" in school.ask("대학원생 수강신청은 몇 학점까지?")["text"].splitlines()[0]
