@@ -8,7 +8,7 @@ from apps.documents.models import Chunk
 from apps.language.asking import asks_who, wanted_value
 from apps.language.terms import squeezed
 from apps.search import wording
-from apps.search.priors import is_aside, is_named
+from apps.search.priors import is_aside, is_named, misfit
 from apps.search.reading import VALUE_WEIGHT, Reading
 from apps.search.references import attachment_named, attachment_of
 from apps.search.retrieval import Results
@@ -63,7 +63,7 @@ def choose(results: Results) -> Choice:
             return Choice(deferring=deferring, best=best)
     if best.strength < ANSWERS_FROM:
         return Choice(deferring=deferring, best=best)
-    close = [reading for reading in read if _is_close(reading, read[0], results.question)]
+    close = [reading for reading in read if _is_close(reading, read[0], results)]
     if is_aside(best.statement.chunk, question):
         main = [r for r in read if not is_aside(r.statement.chunk, question) and r.gives_value]
         close = [*(r for r in main[:1] if _candidate(r, []).strength >= ANSWERS_FROM), *close]
@@ -71,7 +71,10 @@ def choose(results: Results) -> Choice:
     return Choice(_without_repeats(quoted)[:_MOST_QUOTED], None if quoted else deferring, best)
 
 
-def _is_close(reading: Reading, best: Reading, question: str) -> bool:
+def _is_close(reading: Reading, best: Reading, results: Results) -> bool:
+    query, question = results.query, results.question
+    if misfit(reading.statement.chunk, query) > misfit(best.statement.chunk, query):
+        return False
     own, other = (squeezed(wording.topic(each.statement.chunk)) for each in (best, reading))
     if own == other:
         return best.score - reading.score <= _CLOSE

@@ -23,6 +23,9 @@ class SearchSerializer(serializers.Serializer[Any]):
     )
     documents = serializers.ListField(child=serializers.UUIDField(), max_length=500, required=False)
     metadata = MetadataField(required=False)
+    as_of = serializers.DateField(
+        required=False, help_text="Search the versions that were in force on this day."
+    )
 
 
 class HitSerializer(serializers.Serializer[Any]):

@@ -81,7 +81,8 @@ def ideas_of(query: Query, expansion: Expansion, rarity: Mapping[str, float]) ->
             wordings = [terms for terms in (own, *official) if terms]
             ideas.append(Idea(wordings, worth, focus in own))
     for term in _whole(list(query.weights)):
-        if term not in explained:
+        # A term that was added for the asker, such as 2학기 for 이번 학기, is no idea of theirs.
+        if term not in explained and (not term.endswith("학기") or term in squeezed(query.text)):
             ideas.append(Idea([[term]], _worth(term, rarity, expansion), term == focus))
     return ideas + _compounds(query, expansion, rarity)
 

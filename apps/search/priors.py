@@ -4,6 +4,7 @@ import re
 
 from apps.documents.blocks import Standing
 from apps.documents.models import Chunk
+from apps.documents.timeliness import staleness
 from apps.search import wording
 from apps.search.query import Query
 
@@ -34,8 +35,14 @@ def prior(chunk: Chunk, query: Query) -> float:
         _NAMED_ARTICLE_BONUS * is_named(chunk, query)
         - _SPENT_PENALTY * (chunk.standing == Standing.SPENT)
         - _ADDENDUM_PENALTY * is_aside(chunk, query.text)
-        - _OTHER_GROUP_PENALTY * _is_for_others(chunk, query.text)
+        - misfit(chunk, query)
     )
+
+
+def misfit(chunk: Chunk, query: Query) -> float:
+    """How far it seems meant for another year, or for other people than the asker."""
+    stale = staleness(chunk.version.document, query.text, query.as_of)
+    return stale + _OTHER_GROUP_PENALTY * _is_for_others(chunk, query.text)
 
 
 def is_named(chunk: Chunk, query: Query) -> bool:

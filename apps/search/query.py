@@ -1,11 +1,15 @@
 """A query as search sees it: weighted terms and a vector."""
 
+import datetime
+import re
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.documents.school_year import spelled_out
 from apps.language.inference.client import Morpheme, inference
 from apps.language.terms import ARTICLE_PREFIX, BIGRAM_PREFIX, VERB_PREFIX, own_article_term
 from apps.language.text import one_line
@@ -22,6 +26,8 @@ class Filters:
     collections: Sequence[uuid.UUID] | None = None
     documents: Sequence[uuid.UUID] | None = None
     metadata: Mapping[str, str] = field(default_factory=dict)
+    as_of: datetime.date | None = None
+    """Search the versions that were in force on this day, instead of today's."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class Query:
     articles: list[str]
     """The articles that it names, such as 제40조."""
     morphemes: list[Morpheme]
+    as_of: datetime.date | None = None
 
 
 def checked_text(text: str) -> str:
@@ -48,6 +55,8 @@ def checked_text(text: str) -> str:
 def understand(text: str) -> Query:
     text = checked_text(text)
     weights = {term: weight_of(term) for term in inference().terms([text])[0]}
+    # 이번 학기 is written 2학기 in a notice.
+    weights |= dict.fromkeys(re.findall(r"[12]학기", spelled_out(text, timezone.localdate())), 1.0)
     articles = [term[1:] for term in weights if term.startswith(ARTICLE_PREFIX)]
     weights |= {own_article_term(label): _OWN_ARTICLE_WEIGHT for label in articles}
     return Query(text, weights, articles, inference().morphemes([text])[0])

@@ -32,6 +32,7 @@ _WINDOW = 220
 # It reads the likeliest few first, and then only those that could still overtake the best.
 _FIRST_PAIRS = 4
 _HIGH_LOGIT = 6.0
+_BARE_BREACH = re.compile(r"제\d[제\d조항호의 ]*[을를에] 위반한")
 _NO_MEANING = re.compile(
     r"\(이하[^()]*\)|\([一-鿿豈-﫿]+\)|「[^」]*」\s?(?=제\d)"
     r"|^제\d+항[^.]{0,20}불구하고 |다음 각 ?[호목]의 (?:어느 하나에 해당하는|구분에 따[른라]) "
@@ -69,7 +70,7 @@ def skim(question: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]) ->
         around, section = of_chunk[chunk], coverage(ideas, *of_section[_section(chunk)])
         for statement in statements(chunk):
             text = statement.reading()
-            cited = " ".join(dict.fromkeys(map(wording.topic, articles.cited_in(text, chunk))))
+            cited = _subjects(text, list(articles.cited_in(text, chunk)))
             within = shares(ideas, f"{cited} {text}")
             own = shares(ideas, statement.text) if cited or text != statement.text else within
             covered = (coverage(ideas, within, headings) + coverage(ideas, within, around)) / 2
@@ -112,6 +113,14 @@ def rerank(question: str, skimmed: list[Reading]) -> list[Reading]:
         score = reading.score + (lowest if logit is None else logit)
         readings.append(replace(reading, score=score, relevance=logit))
     return _best_first(readings)
+
+
+def _subjects(citing: str, cited: list[Chunk]) -> str:
+    """Their headings. "Whoever breaks 제7조" says nothing itself, so it gets that rule's words too."""
+    subjects = " ".join(dict.fromkeys(map(wording.topic, cited)))
+    if len(cited) == 1 and _BARE_BREACH.match(_plain(citing)):
+        return f"{subjects} {_plain(cited[0].text)[:_LONGEST_LEAD]}"
+    return subjects
 
 
 def _section(chunk: Chunk) -> tuple[object, ...]:

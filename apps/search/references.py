@@ -53,7 +53,7 @@ def attachment_of(chunk: Chunk, sentence: str) -> list[Chunk]:
     )
     heading = rf"^{re.escape(label)}( |\(|$)"
     rows = near.filter(heading_path__1__regex=heading).exclude(category__startswith="heading")
-    return list(rows.select_related("version").order_by("position")[:_MOST_FOLLOWED])
+    return list(rows.select_related("version__document").order_by("position")[:_MOST_FOLLOWED])
 
 
 def penalties_for(chunk: Chunk) -> list[Chunk]:
@@ -65,4 +65,4 @@ def penalties_for(chunk: Chunk) -> list[Chunk]:
         heading_path__0=chunk.heading_path[0],
         text__regex=rf"{rules.article_label(article)}(?!의\d).*(징역|금고|벌금|과태료|징계)",
     )
-    return list(citing.select_related("version").order_by("position")[:_MOST_FOLLOWED])
+    return list(citing.select_related("version__document").order_by("position")[:_MOST_FOLLOWED])

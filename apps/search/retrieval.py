@@ -60,7 +60,7 @@ def search(actor: Actor, text: str, limit: int = 10, filters: Filters | None = N
 
 
 def candidates(actor: Actor, query: Query, limit: int, filters: Filters) -> Results:
-    segments = _segments(actor, filters)
+    query, segments = replace(query, as_of=filters.as_of), _segments(actor, filters)
     if not segments:
         return Results(query, [])
     expansion = expand(query, segments)
@@ -77,7 +77,7 @@ def candidates(actor: Actor, query: Query, limit: int, filters: Filters) -> Resu
     leading = sorted(fused, key=lambda entry: -fused[entry])[: 2 * limit]
     entries = (
         Entry.objects.filter(id__in=leading)
-        .select_related("chunk__version")
+        .select_related("chunk__version__document")
         .defer("vector")
         .order_by("id")
     )
@@ -89,7 +89,7 @@ def candidates(actor: Actor, query: Query, limit: int, filters: Filters) -> Resu
 
 
 def _segments(actor: Actor, filters: Filters) -> list[Segment]:
-    versions = versions_in_force(actor)
+    versions = versions_in_force(actor, filters.as_of)
     if filters.collections is not None:
         versions = versions.filter(document__collection__in=filters.collections)
     if filters.documents is not None:

@@ -1,4 +1,8 @@
 import pytest
+from django.utils import timezone
+
+from apps.documents.models import Document
+from apps.documents.school_year import year_of
 
 NOT_FOUND = "제공된 규정에서 해당 정보를 찾을 수 없습니다"
 
@@ -120,5 +124,18 @@ def test_a_penalty_is_found_through_the_article_that_it_cites(school):
 def test_the_general_rule_leads_unless_the_asker_names_their_group(school):
     for name, credits in (("대학원 학칙", 12), ("학칙", 19)):
         school.upload(f"제5조(수강신청) 수강신청은 학기마다 {credits}학점까지 한다.", f"{name}.md")
-    assert "19학점" in school.ask("수강신청은 몇 학점까지 하나요?")["text"].splitlines()[0]
+    general = school.ask("수강신청은 몇 학점까지 하나요?")["text"]
+    assert "19학점" in general and "12학점" not in general
     assert "12학점" in school.ask("대학원생 수강신청은 몇 학점까지?")["text"].splitlines()[0]
+
+
+def test_last_years_notice_is_quoted_only_when_asked_for(school):
+    year = year_of(timezone.localdate())
+    for each, day in ((year - 1, 11), (year, 17)):
+        text = f"# 기숙사 안내\n\n기숙사 입사 신청은 2월 {day}일까지 합니다."
+        document = school.upload(text, f"{each}.md")
+        with school.scope():
+            Document.objects.filter(id=document["id"]).update(academic_year=each)
+    current = school.ask("기숙사 입사 신청은 언제까지 하나요?")["text"]
+    assert "17일" in current and "11일" not in current
+    assert "11일" in school.ask(f"{year - 1}학년도 기숙사 입사 신청은 언제까지였나요?")["text"]

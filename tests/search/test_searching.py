@@ -4,6 +4,7 @@ import unicodedata
 import pytest
 from django.core.management import call_command
 
+from apps.documents.models import Version
 from apps.search.models import Entry
 from apps.tenants.roles import Audience
 
@@ -68,3 +69,13 @@ def test_another_school_finds_nothing_of_ours(demo, other_school):
 )
 def test_odd_queries_are_only_text(demo, query):
     assert len(demo.search(query, limit=3)) <= 3
+
+
+def test_a_search_as_of_a_day_sees_only_what_was_then_in_force(school):
+    school.upload("제40조(휴학) 휴학은 30일 전까지 신청한다.")
+    with school.scope():
+        Version.objects.update(starts_on="2020-03-01")
+    assert school.search("휴학", as_of="2020-03-01")
+    assert school.search("휴학", as_of="2020-02-29") == []
+    assert "제40조(휴학)" not in school.teacher.get("search", q="휴학", as_of="2020-02-29").text
+    assert school.teacher.get("search", q="휴학", as_of="2020-02-30").status_code == 400
