@@ -66,14 +66,19 @@ def skim(question: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]) ->
     readings = []
     for chunk, score in chunks.items():
         title, heading = chunk.heading_path[0], chunk.heading_path[-1]
-        headings = shares(ideas, f"{title} {heading} {chunk.caption}")
+        year = chunk.version.document.academic_year
+        headings = shares(
+            ideas, f"{title} {heading} {chunk.caption} {f'{year}학년도' if year else ''}"
+        )
         around, section = of_chunk[chunk], coverage(ideas, *of_section[_section(chunk)])
         for statement in statements(chunk):
             text = statement.reading()
             cited = _subjects(text, list(articles.cited_in(text, chunk)))
             within = shares(ideas, f"{cited} {text}")
             own = shares(ideas, statement.text) if cited or text != statement.text else within
-            covered = (coverage(ideas, within, headings) + coverage(ideas, within, around)) / 2
+            covered = (
+                coverage(ideas, within, headings) + coverage(ideas, within, headings, around)
+            ) / 2
             gives = wanted is None or wanted.is_given(text)
             on_focus = all(
                 max(each) > 0
