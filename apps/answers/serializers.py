@@ -91,7 +91,7 @@ class AnswerScoresSerializer(serializers.Serializer[Any]):
     within_length = serializers.BooleanField(required=False)
 
     def to_representation(self, instance: dict[str, Any]) -> dict[str, Any]:
-        return {name: instance[name] for name in self.fields if name in instance}
+        return {name: instance[name] for name in map(str, self.fields) if name in instance}
 
 
 class AssessmentSerializer(serializers.ModelSerializer[Answer]):

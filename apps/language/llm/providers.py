@@ -101,10 +101,10 @@ def _connection(proxy: str) -> httpx2.Client:
 
 def _claude(common: dict[str, Any], schema: type[BaseModel] | None) -> ChatAnthropic:
     # What method="json_schema" sends. Its parser would run before the stop reason is checked.
-    output = schema and {
-        "format": {"type": "json_schema", "schema": anthropic.transform_schema(schema)}
-    }
-    return ChatAnthropic(**common, output_config=output or None)
+    output: dict[str, Any] | None = None
+    if schema:
+        output = {"format": {"type": "json_schema", "schema": anthropic.transform_schema(schema)}}
+    return ChatAnthropic(**common, output_config=output)
 
 
 def _compatible(common: dict[str, Any], schema: type[BaseModel] | None) -> ChatOpenAI:
