@@ -234,3 +234,20 @@ def test_a_bad_record_is_named_with_its_field():
 @pytest.mark.skipif(not DISTRIBUTED.exists(), reason="Only 한글 itself writes a 배포용 file.")
 def test_a_distribution_file_gives_its_body_and_not_the_viewers_notice():
     assert sum(len(piece.text) for piece in pieces(DISTRIBUTED.read_bytes())) > 3000
+
+
+def test_prose_across_a_table_starts_another_with_its_own_header():
+    rows = f"<tr><td>학년<td>인원<tr><td>1<td>30<tr><td colspan=2>{RULE * 5}<tr><td>증명서<td>수수료<tr><td>재학증명서<td>500원"
+    assert [piece.text for piece in pieces(f"<table>{rows}</table>")] == [
+        "학년: 1 | 인원: 30",
+        RULE * 5,
+        ROW,
+    ]
+
+
+def test_tables_side_by_side_keep_both_header_rows():
+    rows = "<tr><td colspan=2>국어<td colspan=2>수학<tr><td>점수<td>인원<td>점수<td>인원<tr><td>90<td>3<td>80<td>5"
+    assert (
+        pieces(f"<table>{rows}</table>")[0].text
+        == "국어 점수: 90 | 국어 인원: 3 | 수학 점수: 80 | 수학 인원: 5"
+    )

@@ -13,6 +13,7 @@ from apps.documents.chunking.prose import LONGEST
 Rows = list[list[str]]
 _DEEPEST_HEADER = 4
 _LONGEST_NAME = 60
+_LONGEST_CAPTION = 180
 _VALUE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d\s.,:%~/-]*원?")
 
 
@@ -27,10 +28,11 @@ def cut(table: Table, heading_path: list[str], longest: int = LONGEST) -> Iterat
     table, titles, notes = _trimmed(table)
     caption = " ".join(filter(None, [table.caption, *titles]))
     if caption:
-        standing = Standing.UNSEARCHED if table.rows else Standing.IN_FORCE
+        is_repeated = table.rows and len(caption) <= _LONGEST_CAPTION
+        standing = Standing.UNSEARCHED if is_repeated else Standing.IN_FORCE
         yield Piece(caption, Category.CAPTION, heading_path, table.page, standing=standing)
     if table.rows:
-        yield from _runs(table, caption[: 3 * _LONGEST_NAME], heading_path, longest)
+        yield from _runs(table, caption[:_LONGEST_CAPTION], heading_path, longest)
     if notes:
         yield Piece("\n".join(notes), Category.PARAGRAPH, heading_path, table.page, caption)
 
@@ -112,7 +114,8 @@ def header_depth(table: Table) -> int:
         is_names = not any(
             _VALUE.fullmatch(cell) or len(cell) > _LONGEST_NAME / 2 for cell in below
         )
-        if not (is_names and (reaches or repeats or (divides and not below[0]))):
+        over_values = any(map(_VALUE.fullmatch, table.rows[depth + 1]))
+        if not (is_names and (reaches or repeats or (divides and (not below[0] or over_values)))):
             break
         depth += 1
     return depth

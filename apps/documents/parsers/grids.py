@@ -21,8 +21,8 @@ from apps.language import rules
 
 # A cell with more text than this is a page's body, and its row is read as prose.
 _LONGEST_CELL = 1000
-# The same for a cell that has its row to itself.
-_LONGEST_BAND = 150
+# The same for a cell that has its row to itself. What follows it is another table, with its own header.
+_LONGEST_BAND = 80
 _LONGEST_LABEL = 40
 
 
@@ -79,7 +79,8 @@ def grid_blocks(
 def _is_prose(row: Sequence[Cell], width: int) -> bool:
     if any(len(cell.text) > _LONGEST_CELL for cell in row):
         return True
-    band = next((cell for cell in row if cell.columns == width), None)
+    alone = len(_filled(row)) <= 1
+    band = next((cell for cell in row if alone and cell.columns >= 0.8 * width), None)
     return band is not None and (
         len(band.text) > _LONGEST_BAND
         or bool(rules.ARTICLE.match(band.text))
