@@ -24,7 +24,8 @@ def sensitive_answers(actor: Actor) -> QuerySet[Answer]:
 
 def attempts_of(actor: Actor, answer: Answer) -> QuerySet[Attempt]:
     """Of an answer that the actor may read."""
-    return answer.attempts.all() if actor.can(Scope.REVIEW) else Attempt.objects.none()
+    is_open = actor.can(Scope.REVIEW) and not answer.held
+    return answer.attempts.all() if is_open else Attempt.objects.none()
 
 
 def link_digest(secret: str) -> str:

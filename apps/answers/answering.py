@@ -15,7 +15,9 @@ from apps.answers.quoting import HITS_READ, choose
 from apps.answers.stages import enter
 from apps.jobs.running import Run
 from apps.language.llm.configuration import is_configured
+from apps.search.query import LONGEST_QUERY
 from apps.search.retrieval import search
+from apps.tenants.actors import Actor
 from apps.tenants.models import Organization
 
 
@@ -27,24 +29,35 @@ def answer_question(run: Run) -> None:
     if not (answer := _load(run)):
         return
     enter(run, Answer.Stage.SEARCHING)
-    turns, settings = recent_turns(answer), AnswerSettings.current()
+    turns = recent_turns(answer)
     previous = turns and (turns[-1].resolved_question or turns[-1].question)
     answer.resolved_question = (
         standing_alone(answer.question, previous) if previous else answer.question
     )
     answer.question_type = guess_type(answer.resolved_question)
     with translation.override(answer.language):
-        if not uses_model(answer.organization):
-            outcome = _quoted(run, answer, settings)
-        elif answer.is_sensitive:
-            outcome = replace(_quoted(run, answer, settings), fallback=Fallback.KEPT_LOCAL)
-        else:
-            # LangGraph is slow to import and large, and most processes never need it.
-            from apps.answers.writing.pipeline import Pipeline
-
-            outcome = Pipeline(run, answer, turns, settings).outcome()
+        outcome = outcome_of(run, answer, reader_of(answer))
         with run.finishing():
             finish(answer, outcome)
+
+
+def outcome_of(run: Run, answer: Answer, reader: Actor, instruction: str = "") -> Outcome:
+    """`instruction` is a reviewer's. It guides the search, and the writing model if there is one."""
+    settings = AnswerSettings.current()
+    if uses_model(answer.organization) and not answer.is_sensitive:
+        # LangGraph is slow to import and large, and most processes never need it.
+        from apps.answers.writing.pipeline import Pipeline
+
+        return Pipeline(run, answer, reader, settings, instruction).outcome()
+    wording = f"{instruction} {answer.resolved_question}".strip()[-LONGEST_QUERY:]
+    results = search(reader, wording, HITS_READ)
+    enter(run, Answer.Stage.READING)
+    outcome = quoted_or_declined(answer, choose(results), results.hits, settings)
+    return (
+        replace(outcome, fallback=Fallback.KEPT_LOCAL)
+        if uses_model(answer.organization)
+        else outcome
+    )
 
 
 def give_up(run: Run) -> None:
@@ -56,9 +69,3 @@ def give_up(run: Run) -> None:
 def _load(run: Run) -> Answer | None:
     """None once the question has been erased."""
     return Answer.objects.select_related("organization", "member").filter(id=run.subject_id).first()
-
-
-def _quoted(run: Run, answer: Answer, settings: AnswerSettings) -> Outcome:
-    results = search(reader_of(answer), answer.resolved_question, HITS_READ)
-    enter(run, Answer.Stage.READING)
-    return quoted_or_declined(answer, choose(results), results.hits, settings)

@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.answers import actions, display
+from apps.answers import actions, display, ratings
 from apps.answers import serializers as shapes
 from apps.answers.access import attempts_of, own_answers
 from apps.answers.models import AnswerSettings
@@ -54,6 +54,17 @@ class OneAnswer(TenantView):
     @extend_schema(responses=AnswerSerializer)
     def get(self, request: Request, answer_id: uuid.UUID) -> Response:
         answer = one(own_answers(self.actor), id=answer_id)
+        return Response(AnswerSerializer(answer, context={"actor": self.actor}).data)
+
+
+class Rating(TenantView):
+    scope = Scope.ASK
+
+    @extend_schema(request=shapes.RatingSerializer, responses=AnswerSerializer)
+    def put(self, request: Request, answer_id: uuid.UUID) -> Response:
+        """A thumbs-down sends the answer, with its comment, to the review queue."""
+        said = self.validated(shapes.RatingSerializer)
+        answer = ratings.rate(self.actor, own_answers(self.actor), answer_id, **said)
         return Response(AnswerSerializer(answer, context={"actor": self.actor}).data)
 
 

@@ -52,12 +52,15 @@ def who_reads(actor: Actor) -> str:
     )
 
 
+def score_parts(parts: dict[str, float]) -> list[tuple[str, float]]:
+    return [(str(label), parts[name]) for name, label in _PARTS.items() if name in parts]
+
+
 def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
     nearest = [uuid.UUID(passage["chunk_id"]) for passage in answer.related]
     readable = readable_chunks(actor).select_related("version__document").in_bulk(nearest)
     cited = [citation.chunk_id for citation in answer.citations.all()]
     sources = readable_chunks(actor).select_related("version__document").in_bulk(cited)
-    parts = answer.confidence_parts
     return {
         "answer": answer,
         "lines": lines(answer),
@@ -66,7 +69,7 @@ def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
             for citation, chunk in zip(answer.citations.all(), map(sources.get, cited), strict=True)
         ],
         "related": [readable[chunk_id] for chunk_id in nearest if chunk_id in readable],
-        "parts": [(label, parts[name]) for name, label in _PARTS.items() if name in parts],
+        "parts": score_parts(answer.confidence_parts),
         "earlier": recent_turns(answer),
         "who_reads": who_reads(actor),
     }

@@ -56,6 +56,12 @@ class Answer(TenantModel):
     class Mode(models.TextChoices):
         QUOTED = "quoted"
         WRITTEN = "written"
+        EDITED = "edited"
+
+    class News(models.TextChoices):
+        RELEASED = "released", _("기다리던 답변이 나왔습니다.")
+        REVISED = "revised", _("담당자가 검토하고 답변을 고쳤습니다.")
+        RETRACTED = "retracted", _("담당자가 검토한 결과, 이 답변은 드릴 수 없습니다.")
 
     member = models.ForeignKey(Membership, models.SET_NULL, null=True, related_name="+")
     key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
@@ -86,6 +92,15 @@ class Answer(TenantModel):
     confidence_parts = models.JSONField(default=dict)
     needs_review = models.BooleanField(default=False)
     review_reasons = ArrayField(models.CharField(max_length=20, choices=ReviewReason), default=list)
+    # The same for questions that differ only in spacing, case or punctuation.
+    question_key = models.CharField(max_length=64, blank=True)
+    # The `Proposal` that awaits review. The fields above hold none of it, so no reply can leak it.
+    held = models.JSONField(null=True)
+    reviewed_at = models.DateTimeField(null=True)
+    news = models.CharField(max_length=20, choices=News, blank=True)
+    news_is_unread = models.BooleanField(default=False)
+    is_helpful = models.BooleanField(null=True)
+    comment = models.TextField(blank=True)
     stream = models.OneToOneField(Stream, models.CASCADE, related_name="+")
     finished_at = models.DateTimeField(null=True)
 
@@ -94,6 +109,7 @@ class Answer(TenantModel):
             models.Index(fields=["member", "-created_at"]),
             models.Index(fields=["organization", "conversation_id"]),
             models.Index(fields=["organization", "link_digest"]),
+            models.Index(fields=["organization", "question_key"]),
             models.Index(fields=["organization", "-created_at"]),
         ]
 
@@ -206,6 +222,9 @@ class AnswerSettings(TenantModel):
         _("규정 해석의 최소 신뢰도"), default=0.75, validators=_SHARE
     )
     floor_other = models.FloatField(_("그 밖의 질문의 최소 신뢰도"), default=0.7, validators=_SHARE)
+    audit_share = models.FloatField(
+        _("문제가 없어 보여도 무작위로 검토할 답변의 비율"), default=0.02, validators=_SHARE
+    )
     retention_days = models.PositiveSmallIntegerField(
         _("질문 보관 기간(일)"),
         null=True,

@@ -65,3 +65,12 @@ def who_reads(*, uses_model: bool, retention_days: int | None) -> str:
     if retention_days:
         sentences.append(_("질문은 %(days)s일이 지나면 지웁니다.") % {"days": retention_days})
     return " ".join(sentences)
+
+
+def waiting(contact: Contact | None) -> str:
+    held = _("담당자가 답변을 확인하고 있습니다. 확인이 끝나면 이 화면에서 알려 드립니다.")
+    return f"{held}\n{_('급한 일이라면')} {whom_to_ask(contact)}"
+
+
+def retracted() -> str:
+    return _("처음 찾은 내용은 담당자가 검토한 뒤 거두었습니다.")

@@ -1,12 +1,16 @@
 """What a question came to, and the one place where that is saved."""
 
 import dataclasses
+import hashlib
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils import timezone
 
+from apps.answers import holding, notices
 from apps.answers.models import Answer, Citation, Fallback, ReviewReason
+from apps.answers.proposals import Proposal, stored_citations
 from apps.documents.models import Chunk
 from apps.grounding.verdicts import CheckedClaim
 from apps.jobs import streams
@@ -29,6 +33,22 @@ class Outcome:
     contact: Contact | None = None
     related: list[Chunk] = field(default_factory=list)
 
+    def proposal(self) -> Proposal:
+        return Proposal(
+            self.status,
+            self.text,
+            stored_citations(self.citations),
+            [claim.as_json() for claim in self.claims],
+            self.scores,
+            self.confidence_parts,
+            self.mode,
+        )
+
+
+def question_key(question: str) -> str:
+    plain = re.sub(r"[\s?？!~]+|[.,](?!\d)", "", question.casefold())
+    return hashlib.sha256(plain.encode()).hexdigest()
+
 
 def finish(answer: Answer, outcome: Outcome) -> None:
     """Call inside the job's last transaction."""
@@ -41,11 +61,17 @@ def finish(answer: Answer, outcome: Outcome) -> None:
             document = citation.chunk.version.document
             citation.academic_year, citation.ends_on = document.academic_year, document.ends_on
             citation.expired = document.has_expired
-    Citation.objects.bulk_create(outcome.citations)
     reasons = list(outcome.review_reasons)
     if any(citation.expired for citation in outcome.citations):
         reasons.append(ReviewReason.EXPIRED_SOURCE)
+    held = outcome.proposal().as_json() if holding.holds(answer, outcome.status, reasons) else None
+    if held:
+        contact = holding.contact_for(answer)
+        outcome = Outcome(Answer.Status.HELD, notices.waiting(contact), contact=contact)
+    Citation.objects.bulk_create(outcome.citations)
     Answer.objects.filter(id=answer.id).update(
+        held=held,
+        question_key=question_key(answer.resolved_question or answer.question),
         status=outcome.status,
         body=outcome.text,
         resolved_question=answer.resolved_question,
@@ -71,4 +97,5 @@ def finish(answer: Answer, outcome: Outcome) -> None:
     audit.record(
         None, "answer.finished", answer.id, status=str(outcome.status), needs_review=bool(reasons)
     )
+    holding.refer(answer, outcome.status, reasons)
     streams.emit(answer.stream_id, "finished", status=outcome.status)

@@ -9,9 +9,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from apps.answers import actions, display
+from apps.answers import actions, display, ratings
 from apps.answers.access import link_digest, linked_answer
-from apps.answers.models import AnswerSettings
+from apps.answers.models import Answer, AnswerSettings
 from apps.documents.access import readable_chunks
 from apps.documents.marking import laid_out
 from apps.language.sentences import Span
@@ -101,6 +101,11 @@ def ask(request: HttpRequest, visitor: Actor) -> HttpResponse:
 @_public(["GET", "POST"])
 def answer(request: HttpRequest, visitor: Actor, link: str) -> HttpResponse:
     found = linked_answer(link)
+    if "helpful" in request.POST:
+        _admit(request, visitor)
+        helpful, comment = request.POST["helpful"] == "yes", request.POST.get("comment", "")
+        ratings.rate(visitor, Answer.objects.all(), found.id, helpful, comment)
+        return redirect(request.path)
     if request.method == "POST":
         return _ask(request, visitor, found.conversation_id)
     template = "_answer" if is_fragment_request(request) else "public_answer"

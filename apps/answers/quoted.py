@@ -6,6 +6,7 @@ from dataclasses import replace
 from apps.answers import notices
 from apps.answers.composing import Quotation, quote
 from apps.answers.confidence import Measures, assess, strength_of
+from apps.answers.holding import contact_for
 from apps.answers.models import Answer, AnswerSettings, Citation
 from apps.answers.outcomes import Outcome
 from apps.answers.question_types import QuestionType
@@ -13,7 +14,6 @@ from apps.answers.quoting import Choice
 from apps.grounding.passages import Evidence, Layer
 from apps.grounding.verdicts import CheckedClaim, Reason, Why
 from apps.search.retrieval import Hit
-from apps.tenants.directory import Contact, department_for
 
 _RELATED = 3
 # A passage whose reranker logit is this near the best one's bears on the question too.
@@ -61,11 +61,6 @@ def declined(answer: Answer, choice: Choice, hits: Sequence[Hit]) -> Outcome:
         contact=contact,
         related=[hit.chunk for hit in hits[:_RELATED]],
     )
-
-
-def contact_for(answer: Answer) -> Contact | None:
-    department = department_for(answer.resolved_question or answer.question)
-    return Contact.of(department) if department else None
 
 
 def relevant_hits(hits: Sequence[Hit]) -> list[Hit]:

@@ -10,6 +10,7 @@ from rest_framework import serializers
 from apps.answers import notices
 from apps.answers.actions import AUDIENCES
 from apps.answers.models import LONGEST_ID, Answer, AnswerSettings, Attempt, Citation
+from apps.answers.ratings import LONGEST_COMMENT
 from apps.checks.serializers import ClaimSerializer
 from apps.tenants.directory import Contact
 
@@ -41,6 +42,11 @@ class QuestionSerializer(serializers.Serializer[Any]):
 class AnswerFilterSerializer(serializers.Serializer[Any]):
     end_user = _opaque("Only this person's questions.")
     conversation_id = _opaque("Only this conversation.")
+
+
+class RatingSerializer(serializers.Serializer[Any]):
+    helpful = serializers.BooleanField()
+    comment = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_COMMENT)
 
 
 class CitationSerializer(serializers.ModelSerializer[Citation]):
@@ -137,6 +143,9 @@ class AnswerSerializer(serializers.ModelSerializer[Answer]):
             "mode",
             "fallback",
             "assessment",
+            "reviewed_at",
+            "news",
+            "is_helpful",
             "end_user",
             "conversation_id",
             "audience",

@@ -11,6 +11,7 @@ pages = [
     path("questions", views.history, name="history"),
     path("questions/sensitive", views.sensitive, name="sensitive-questions"),
     path("questions/<uuid:answer_id>", views.answer, name="answer"),
+    path("questions/<uuid:answer_id>/rating", views.rate, name="answer-rating"),
     path("settings/answers", settings_views.answer_settings, name="answer-settings"),
     path("settings/answers/qr.png", settings_views.qr_code, name="public-qr"),
     path("public", public.ask, name="public-ask"),
@@ -23,6 +24,7 @@ api = [
     path("answers/settings", routes.Settings.as_view(), name="api-answer-settings"),
     path("answers/overview", routes.Overview.as_view(), name="api-answer-overview"),
     path("answers/<uuid:answer_id>", routes.OneAnswer.as_view(), name="api-answer"),
+    path("answers/<uuid:answer_id>/rating", routes.Rating.as_view(), name="api-answer-rating"),
     path("answers/<uuid:answer_id>/attempts", routes.Attempts.as_view(), name="api-attempts"),
     path(
         "answers/<uuid:answer_id>/events",

@@ -6,7 +6,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from apps.answers import actions, display
+from apps.answers import actions, display, ratings
 from apps.answers.access import attempts_of, own_answers, sensitive_answers
 from apps.documents.access import versions_in_force
 from apps.tenants import audit
@@ -35,6 +35,7 @@ def ask(request: HttpRequest, actor: Actor) -> HttpResponse:
         "follows": follows,
         "who_reads": display.who_reads(actor),
         "answers": own_answers(actor).order_by("-created_at")[:_RECENT],
+        "news": own_answers(actor).filter(news_is_unread=True).order_by("-created_at")[:_RECENT],
         "has_documents": versions_in_force(actor).exists(),
     }
     return render(request, "answers/ask.html", context, status=refusal.status if refusal else 200)
@@ -54,6 +55,8 @@ def answer(request: HttpRequest, actor: Actor, answer_id: uuid.UUID) -> HttpResp
     found = one(
         own_answers(actor).select_related("stream").prefetch_related("citations"), id=answer_id
     )
+    if found.news_is_unread:
+        own_answers(actor).filter(id=found.id, news=found.news).update(news_is_unread=False)
     context = display.answer_context(actor, found) | {
         "attempts": attempts_of(actor, found),
         "passage_route": "passage",
@@ -64,6 +67,13 @@ def answer(request: HttpRequest, actor: Actor, answer_id: uuid.UUID) -> HttpResp
         "answers/_answer.html" if is_fragment_request(request) else "answers/answer.html",
         context,
     )
+
+
+@page(Scope.ASK, ["POST"])
+def rate(request: HttpRequest, actor: Actor, answer_id: uuid.UUID) -> HttpResponse:
+    helpful, comment = request.POST.get("helpful") == "yes", request.POST.get("comment", "")
+    ratings.rate(actor, own_answers(actor), answer_id, helpful, comment)
+    return redirect("answer", actor.organization.slug, answer_id)
 
 
 @page(Scope.ASK)

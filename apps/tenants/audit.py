@@ -17,7 +17,7 @@ recorded = Signal()
 _BESIDE_KNOWLEDGE = frozenset(
     {
         "answer", "audit_log", "consent", "conversation", "exam", "invitation", "join_code", "key",
-        "question", "report", "sensitive_questions", "verification", "webhook",
+        "question", "report", "review", "sensitive_questions", "verification", "webhook",
     }
 )  # fmt: skip
 

@@ -8,6 +8,8 @@ ROUTES = [
     Route("history", students=("get",)),
     Route("sensitive-questions"),
     Route("answer"),
+    Route("answer-rating"),
+    Route("api-answer-rating", ids=_BY_KEY, data={"helpful": True}),
     Route("answer-settings"),
     Route("public-qr"),
     Route("public-ask", public=True, data=_QUESTION),

@@ -4,5 +4,5 @@ from apps.tenants.isolation import isolate
 
 
 class Migration(migrations.Migration):
-    dependencies = [("answers", "0001_initial"), ("tenants", "0002_isolation")]
+    dependencies = [("answers", "0001_initial")]
     operations = [isolate("answers")]

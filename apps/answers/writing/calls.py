@@ -55,8 +55,8 @@ def draft_version(number: int) -> str:
 class Calls:
     """Each reply is kept as a step of the job, so a worker that takes over pays for none twice."""
 
-    def __init__(self, run: Run, answer: Answer) -> None:
-        self._run, self._answer = run, answer
+    def __init__(self, run: Run, answer: Answer, instruction: str = "") -> None:
+        self._run, self._answer, self._instruction = run, answer, instruction
         self._model = WritingModel(metering.meter(Purpose.ANSWERS))
         self._made: list[dict[str, Any]] = []
         self._steps: set[str] = set()
@@ -100,6 +100,10 @@ class Calls:
             longest=longest,
             not_found=notices.not_found(),
         )
+        if self._instruction:
+            wish = fenced(mask_personal(self._instruction), "INSTRUCTION")
+            added = load_prompt(__file__, "reviewer.v1").fill(instruction=wish)
+            request = dataclasses.replace(request, user=f"{request.user}\n\n{added.user}")
         if number > 1:
             # Added below the same system prompt, which the provider has cached.
             named = fenced("\n".join(f"- {fault.for_model()}" for fault in faults), "FAULTS")

@@ -6,14 +6,13 @@ plan -> retrieve -> write -> verify -> trim -> grade -> settle -> the written an
 
 import dataclasses
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 
 from apps.answers import notices
-from apps.answers.access import reader_of
+from apps.answers.conversations import recent_turns
 from apps.answers.models import Answer, AnswerSettings, Attempt, Fallback, ReviewReason
 from apps.answers.outcomes import Outcome
 from apps.answers.question_types import LENGTHS, QuestionType
@@ -33,6 +32,7 @@ from apps.language.llm.tracing import forbid_tracing
 from apps.language.meter import OutOfTokens
 from apps.language.text import one_line
 from apps.search.query import LONGEST_QUERY
+from apps.tenants.actors import Actor
 
 _FAILURES = (failures.ModelFailure, OutOfTokens)
 # The provider is up, and only this reply is of no use.
@@ -50,10 +50,13 @@ class State(TypedDict, total=False):
 
 class Pipeline:
     def __init__(
-        self, run: Run, answer: Answer, turns: Sequence[Answer], settings: AnswerSettings
+        self, run: Run, answer: Answer, reader: Actor, settings: AnswerSettings, instruction: str
     ) -> None:
-        self._run, self._answer, self._turns, self._settings = run, answer, turns, settings
-        self._calls = Calls(run, answer)
+        self._run, self._answer, self._reader, self._settings = run, answer, reader, settings
+        self._turns, self._instruction = recent_turns(answer), instruction
+        self._calls = Calls(run, answer, instruction)
+        # A reviewer's regeneration numbers its attempts after those that are already stored.
+        self._earlier = run.step("earlier", answer.attempts.count) if instruction else 0
 
     def outcome(self) -> Outcome:
         graph: Any = StateGraph(State)
@@ -94,7 +97,8 @@ class Pipeline:
 
     def retrieve(self, state: State) -> State:
         answer = self._answer
-        findings = find(reader_of(answer), answer.resolved_question, state.get("restated", ""))
+        restated = _as_query(f"{state.get('restated', '')} {self._instruction}")
+        findings = find(self._reader, answer.resolved_question, restated)
         if findings.must_stay_local:
             return {"findings": findings, "fallback": Fallback.KEPT_LOCAL}
         return {"findings": findings}
@@ -162,7 +166,7 @@ class Pipeline:
         }
         with self._run.writing():
             Attempt.objects.update_or_create(
-                answer=self._answer, number=draft.number, defaults=stored
+                answer=self._answer, number=self._earlier + draft.number, defaults=stored
             )
         is_last = draft.number == MOST_ATTEMPTS or not self._settings.regenerates
         if draft.faults and is_last and "fallback" not in state:

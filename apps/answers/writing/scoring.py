@@ -2,10 +2,10 @@
 
 from apps.answers import notices
 from apps.answers.confidence import Measures, assess
+from apps.answers.holding import contact_for
 from apps.answers.models import Answer, AnswerSettings, ReviewReason
 from apps.answers.outcomes import Outcome
 from apps.answers.question_types import LENGTHS, QuestionType
-from apps.answers.quoted import contact_for
 from apps.answers.writing.drafts import Draft
 from apps.answers.writing.evidence import Findings
 from apps.answers.writing.presenting import disagreement, present

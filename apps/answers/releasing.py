@@ -1,0 +1,53 @@
+"""What a reviewer's decision does to an answer. Call each inside the decision's transaction."""
+
+import dataclasses
+import uuid
+
+from django.utils import timezone, translation
+
+from apps.answers import news, notices
+from apps.answers.holding import contact_for
+from apps.answers.models import Answer, Citation
+from apps.answers.proposals import Proposal, citation_for
+from apps.documents.models import Chunk
+from apps.jobs import streams
+from apps.tenants import audit
+
+
+def release(answer: Answer, proposal: Proposal, *, replace: bool) -> None:
+    """A held answer gets the approved text. A delivered one gets it only with `replace`."""
+    is_held = answer.status == Answer.Status.HELD
+    if is_held or (replace and answer.body != proposal.text):
+        if proposal.status == Answer.Status.ANSWERED:
+            answer.contact, answer.related = None, []
+        _rewrite(answer, proposal, Answer.News.RELEASED if is_held else Answer.News.REVISED)
+    elif answer.body == proposal.text:
+        Answer.objects.filter(id=answer.id).update(reviewed_at=timezone.now())
+
+
+def retract(answer: Answer) -> None:
+    """The reviewer's reason is for staff, so the asker gets our own words and a contact."""
+    if answer.status == Answer.Status.NOT_FOUND:
+        return
+    contact = contact_for(answer)
+    answer.contact = contact and dataclasses.asdict(contact)
+    with translation.override(answer.language):
+        text = "\n".join([notices.not_found(), notices.retracted(), notices.whom_to_ask(contact)])
+    _rewrite(answer, Proposal(Answer.Status.NOT_FOUND, text), Answer.News.RETRACTED)
+
+
+def _rewrite(answer: Answer, proposal: Proposal, what: Answer.News) -> None:
+    answer.citations.all().delete()
+    remaining = set(Chunk.objects.filter(id__in=proposal.chunk_ids).values_list("id", flat=True))
+    citations = [citation_for(answer, stored) for stored in proposal.citations]
+    for citation in citations:
+        if citation.chunk_id and uuid.UUID(str(citation.chunk_id)) not in remaining:
+            citation.chunk_id = None
+    Citation.objects.bulk_create(citations)
+    answer.status, answer.body, answer.held = proposal.status, proposal.text, None
+    answer.claims, answer.scores, answer.mode = proposal.claims, proposal.scores, proposal.mode
+    answer.confidence_parts, answer.reviewed_at = proposal.confidence_parts, timezone.now()
+    answer.save()
+    audit.record(None, "answer.finished", answer.id, status=str(answer.status), reviewed=True)
+    streams.emit(answer.stream_id, "finished", status=answer.status)
+    news.tell(answer, what)

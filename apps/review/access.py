@@ -1,0 +1,76 @@
+"""Which items a reviewer sees, and how a list of them is narrowed."""
+
+import uuid
+from dataclasses import dataclass
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Coalesce
+
+from apps.documents.access import readable_collections
+from apps.documents.models import Collection
+from apps.language.text import one_line
+from apps.review.models import Case, Desk, Item
+from apps.tenants.actors import Actor
+from apps.tenants.roles import Scope
+
+
+@dataclass(frozen=True)
+class Filters:
+    status: str = Item.Status.OPEN
+    kind: str = ""
+    reason: str = ""
+    department: uuid.UUID | None = None
+    held: bool = False
+    mine: bool = False
+    search: str = ""
+
+
+def visible_items(actor: Actor) -> QuerySet[Item]:
+    actor.require(Scope.REVIEW)
+    closed = Collection.objects.exclude(id__in=readable_collections(actor))
+    if hidden := list(closed.values_list("id", flat=True)):
+        return Item.objects.exclude(collections__overlap=hidden)
+    return Item.objects.all()
+
+
+def titled(items: QuerySet[Item]) -> QuerySet[Item]:
+    """With `title`, and the people and department that a list shows."""
+    questions = Case.objects.filter(item=OuterRef("pk")).order_by("id").values("answer__question")
+    return items.select_related("department", "member__user", "assignee__user").annotate(
+        title=Coalesce(Subquery(questions[:1]), "exam_set__title", output_field=TextField())
+    )
+
+
+def narrowed(actor: Actor, filters: Filters) -> QuerySet[Item]:
+    items = visible_items(actor)
+    if filters.status == "decided":
+        items = items.exclude(status=Item.Status.OPEN)
+    else:
+        items = items.filter(status=filters.status or Item.Status.OPEN)
+    if filters.kind:
+        items = items.filter(kind=filters.kind)
+    if filters.reason:
+        items = items.filter(reasons__contains=[filters.reason])
+    if filters.department:
+        items = items.filter(department=filters.department)
+    if filters.held:
+        items = items.filter(is_held=True)
+    if filters.mine:
+        items = routed_to(actor, items)
+    for word in one_line(filters.search).split()[:10]:
+        said = Q(answer__question__icontains=word) | Q(answer__comment__icontains=word)
+        items = items.filter(
+            Q(id__in=Case.objects.filter(said).values("item")) | Q(exam_set__title__icontains=word)
+        )
+    return items
+
+
+def routed_to(actor: Actor, items: QuerySet[Item]) -> QuerySet[Item]:
+    """Those assigned to the actor or of their departments, and those that no desk covers."""
+    desks = dict(Desk.objects.values_list("member", "departments"))
+    member = actor.membership
+    unassigned = Q(assignee=None)
+    if member and (own := desks.get(member.id)):
+        others = {department for chosen in desks.values() for department in chosen} - set(own)
+        unassigned &= ~Q(department__in=others)
+    return items.filter(unassigned | Q(assignee=member))

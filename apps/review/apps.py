@@ -1,0 +1,18 @@
+from django.apps import AppConfig
+
+
+class ReviewConfig(AppConfig):
+    name = "apps.review"
+
+    def ready(self) -> None:
+        from django.db.models.signals import post_delete
+
+        from apps.jobs.streams import announced
+        from apps.review import lapsing, live
+        from apps.review.models import Case
+        from apps.review.subjects.answers import forget_case
+        from apps.tenants.audit import recorded
+
+        announced.connect(live.relay_progress)
+        recorded.connect(lapsing.notice_change)
+        post_delete.connect(forget_case, Case)

@@ -1,0 +1,36 @@
+"""Close an item whose exam set or report has moved on without a decision."""
+
+import uuid
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from apps.jobs.lanes import Lane
+from apps.jobs.queue import enqueue
+from apps.jobs.running import Run
+from apps.review import live
+from apps.review.models import Item
+from apps.review.subjects import subject_of
+from apps.tenants.models import AuditEntry
+
+
+def _open_for(subject_id: uuid.UUID) -> QuerySet[Item]:
+    return Item.objects.filter(Q(exam_set=subject_id), status=Item.Status.OPEN)
+
+
+def notice_change(entry: AuditEntry, **signal: Any) -> None:
+    """As a job, since a decision locks the item before its subject, and this has the subject."""
+    is_ours = entry.action.startswith(("exam.", "report."))
+    if is_ours and entry.subject_id and _open_for(entry.subject_id).exists():
+        enqueue("review.lapse", entry.subject_id, Lane.INTERACTIVE)
+
+
+def close_outdated(run: Run) -> None:
+    with run.finishing():
+        for item in _open_for(run.subject_id).select_for_update(no_key=True):
+            if not subject_of(item).is_waiting(item):
+                item.status, item.decided_at = Item.Status.LAPSED, timezone.now()
+                item.member = item.key = item.leased_until = None
+                item.save()
+                live.announce(item, "lapsed")

@@ -1,0 +1,22 @@
+from django.urls import path
+
+from apps.review import views
+from apps.review.api import queue
+
+pages = [
+    path("review", views.queue, name="review-queue"),
+    path("review/decisions", views.bulk, name="review-bulk"),
+    path("review/desk", views.desk, name="review-desk"),
+    path("review/<uuid:item_id>", views.item, name="review-item"),
+    path("review/<uuid:item_id>/presence", views.presence, name="review-presence"),
+    path("review/<uuid:item_id>/draft", views.draft, name="review-draft"),
+    path("review/<uuid:item_id>/route", views.route, name="review-route"),
+]
+api = [
+    path("reviews", queue.Items.as_view(), name="api-reviews"),
+    path("reviews/decisions", queue.BulkDecisions.as_view(), name="api-review-decisions"),
+    path("reviews/<uuid:item_id>", queue.OneItem.as_view(), name="api-review"),
+    path("reviews/<uuid:item_id>/lease", queue.Lease.as_view(), name="api-review-lease"),
+    path("reviews/<uuid:item_id>/revisions", queue.Revisions.as_view(), name="api-review-edit"),
+    path("reviews/<uuid:item_id>/decision", queue.Decision.as_view(), name="api-review-decision"),
+]

@@ -1,0 +1,80 @@
+from datetime import timedelta
+
+from django.core import mail
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from apps.jobs.queue import enqueue
+from apps.jobs.running import Handler, run_job
+from apps.review import live
+from apps.review.digest import send_digests
+from apps.review.models import Item
+from apps.tenants.models import Department
+from apps.tenants.roles import Role
+from tests.review.queues import LEAVE, UNKNOWN, complain, items
+from tests.support.school import watch
+
+
+def digests(school):
+    with school.scope():
+        job = enqueue("digest", school.organization.id, "unserved")
+        run_job(job.id, {"digest": Handler(send_digests)})
+    return {message.to[0]: message.body for message in mail.outbox}
+
+
+def test_the_digest_puts_overdue_holds_first_and_quotes_nobody(library):
+    library.change(review_policy="hold_all").ask("복학은 언제까지 신청하나요?")
+    complain(library.change(review_policy="afterwards"))
+    riskiest, held = items(library)
+    with library.scope():
+        Item.objects.filter(is_held=True).update(created_at=timezone.now() - timedelta(days=2))
+    quiet, owner, _ = library.person(Role.REVIEWER), library.owner, library.teacher
+    quiet.post("review-desk")
+    sent = digests(library)
+    assert list(sent) == [owner.user.email]
+    body = sent[owner.user.email]
+    assert body.index(held["id"]) < body.index(riskiest["id"]) and "휴학" not in body
+
+
+def test_items_are_routed_by_department(library):
+    with library.scope():
+        office = Department.objects.create(name="학사팀", topics=["휴학"])
+        reading = Department.objects.create(name="학술팀", topics=["도서관"])
+    registrar, librarian = library.person(Role.REVIEWER), library.person(Role.REVIEWER)
+    registrar.post("review-desk", departments=[office.id])
+    librarian.post("review-desk", departments=[reading.id])
+    complain(library)
+    library.ask(UNKNOWN)
+    library.ask("주차 요금은 얼마인가요?")
+    library.settle()
+    page = librarian.get("review-queue", mine="on").text
+    assert UNKNOWN in page and "주차" in page and LEAVE not in page
+    assert [item["title"] for item in items(library, department=str(office.id))] == [LEAVE]
+
+
+def test_an_open_queue_hears_of_work_items_and_claims(library):
+    library.owner.get("review-queue")
+    library.ask(UNKNOWN)
+    library.api.put(f"/reviews/{items(library)[0]['id']}/lease")
+    with library.scope():
+        stream = live.stream()
+    with library.owner.socket() as socket:
+        events = watch(socket, stream.id)
+        kinds = {next(events)["kind"] for _ in range(stream.last_number)}
+    assert kinds == {"progress", "opened", "taken"}
+    with library.teacher.socket() as socket:
+        assert next(watch(socket, stream.id))["kind"] == "not_found"
+
+
+def test_the_queue_page_runs_a_fixed_number_of_queries(library):
+    counts = []
+    for questions in (["주차"], ["급식 메뉴", "버스 노선", "우산 대여"]):
+        for question in questions:
+            library.ask(question)
+        library.settle()
+        library.owner.get("review-queue")
+        with CaptureQueriesContext(connection) as queries:
+            library.owner.get("review-queue")
+        counts.append(len(queries))
+    assert counts[0] == counts[1]

@@ -1,0 +1,15 @@
+from datetime import timedelta
+
+from apps.jobs.running import Handler
+from apps.review import digest, lapsing, revising
+from apps.review.subjects import answers, exams
+
+HANDLERS = {
+    "review.answer": Handler(answers.receive),
+    "review.exam": Handler(exams.receive),
+    "review.lapse": Handler(lapsing.close_outdated),
+    "review.regenerate": Handler(revising.regenerate, revising.give_up),
+    "review.digest": Handler(
+        digest.send_digests, every=timedelta(days=1), offset=timedelta(hours=8)
+    ),
+}
