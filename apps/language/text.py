@@ -8,7 +8,7 @@ _EMOJI = "\u2190-\u2bff\U0001f000-\U0001faff"
 # A joiner between two emoji stays, as it makes them one.
 _INVISIBLE = re.compile(
     "\x1b\\[[0-?]*[ -/]*[@-~]"
-    "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+    "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
     f"|\u200d(?:(?![{_EMOJI}])|(?<![{_EMOJI}\ufe0f]\u200d))"
 )
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
