@@ -170,15 +170,14 @@ def _repeated(
                 one for one in claimed if one.equals(old) and not _DENIED.match(clause, one.end)
             ]
             # The same figure may rightly stand in another rule, if the clause is nearer to that one.
-            if repeated and nearness(statement) > 0:
+            if repeated and nearness(statement) >= 1 / 2:
                 others = (
-                    one
-                    for one in standing
-                    if any(map(old.equals, [*one.values, *actors(one.text)]))
+                    one for one in standing if one is not statement.corrected_by and _has(one, old)
                 )
-                if (
-                    all(nearness(one) <= nearness(statement) for one in others)
-                    and nearness(statement) >= 1 / 2
-                ):
+                if all(nearness(one) <= nearness(statement) for one in others):
                     return statement
     return None
+
+
+def _has(statement: Statement, value: Value) -> bool:
+    return any(map(value.equals, [*statement.values, *actors(statement.text)]))

@@ -8,6 +8,7 @@ from apps.grounding.facts import exceptions, matching, modality, roles
 from apps.grounding.facts.citations import Citation, wrong_citation
 from apps.grounding.facts.placing import TOPIC
 from apps.grounding.facts.quantities import values
+from apps.grounding.school_terms import lacks_a_term
 from apps.grounding.selection import Pool
 from apps.grounding.statements import Statement
 from apps.grounding.verdicts import Reason, Why
@@ -57,7 +58,8 @@ class _Reading:
         share = _familiar(self.clause.text, self.used)
         topic = TOPIC.match(self.clause.text)
         if share is None:
-            share = 1 / 2
+            korean = " ".join(f"{one.topic} {one.text}" for one in self.used)
+            share = 0 if lacks_a_term(korean, self.clause.text) else 1 / 2
         elif topic and likeness.grams(topic[1]) and not _familiar(topic[1], self.used):
             share = 0
         bar = _BAR_IN_OTHER_WORDS - (_BAR_IN_OTHER_WORDS - _BAR_IN_THE_SAME_WORDS) * share

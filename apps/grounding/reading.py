@@ -8,6 +8,7 @@ from apps.grounding.facts.directions import runs_against
 from apps.grounding.facts.modality import Mode, predicates
 from apps.grounding.facts.quantities import values
 from apps.grounding.facts.values import Bound, Kind, Value
+from apps.grounding.school_terms import glossed
 from apps.grounding.statements import Statement
 from apps.language.text import has_hangul
 
@@ -34,6 +35,10 @@ _FLIPS = (
     (r"(?:하여|해)서는\s(?:아니|안)\s?된다|하지\s못한다", "할 수 있다"),
     (r"하지\s(?:아니한다|않는다)", "한다"),
     (r"수\s있다", "수 없다"),
+)
+# "At least 30 days before" is 30일 전까지, where the model finds no word for "at least".
+_DEADLINE = re.compile(
+    r"(?:at least|no later than) (?=\w+ (?:day|week|month)s? (?:before|prior|in advance))"
 )
 _LONGEST_RESTATED = 150
 # "As a rule" only makes room for exceptions, but the model takes it for one more thing to prove.
@@ -94,7 +99,9 @@ def _row(text: str) -> str:
     if not has_hangul(text):
         return ", ".join(text.split(" | ")) + "."
     cells = (f"{name}{_particle(name, '은는')} {cell}" if name else cell for name, cell in others)
-    case = f"{first[0]}{_particle(first[0], '이가')} {first[1]}인 경우" if first[0] else first[1]
+    if first[0] in first[1]:
+        return f"{first[1]}의 {', '.join(cells)}이다."
+    case = f"{first[0]}{_particle(first[0], '이가')} {first[1]}인 경우"
     return f"{case} {', '.join(cells)}이다."
 
 
@@ -163,6 +170,8 @@ def pair(chosen: Sequence[Statement], claim: str) -> tuple[str, str]:
     if not has_hangul(claim):
         # An English claim cannot take the spelling 10분의 3, so the evidence takes its 30%.
         text = respelled(text, [value for value in values(claim) if value.kind is Kind.RATIO])
+        if has_hangul(text):
+            text, hypothesis = glossed(text, claim), _DEADLINE.sub("", hypothesis)
     return text, hypothesis
 
 

@@ -7,6 +7,7 @@ from apps.grounding.facts.citations import Citation
 from apps.grounding.facts.quantities import values
 from apps.grounding.facts.values import Value
 from apps.grounding.passages import Layer
+from apps.grounding.school_terms import terms_in
 from apps.grounding.statements import Statement
 from apps.language.inference.client import Inference
 
@@ -35,7 +36,7 @@ class Pool:
         self._order = {statement: at for at, statement in enumerate(statements)}
 
     def ranked(self, clause: str, cited: Sequence[Citation] = ()) -> list[Statement]:
-        wanted, claimed = likeness.grams(clause), values(clause)
+        wanted, claimed = likeness.grams(" ".join([clause, *terms_in(clause)])), values(clause)
 
         def by_wording(statement: Statement) -> float:
             own = likeness.weight(wanted & statement.grams, self._rarity)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from apps.grounding import corrections, firewall, likeness
 from apps.grounding.claims import Claim, split_claims
 from apps.grounding.facts.citations import citations, without_attribution
-from apps.grounding.facts.exceptions import exceptions_to
+from apps.grounding.facts.exceptions import excepted_case, exceptions_to
 from apps.grounding.judging import Judge, Judgement
 from apps.grounding.parts import parts
 from apps.grounding.passages import Evidence, Passage
@@ -183,6 +183,6 @@ def _lead_in(lead: CheckedClaim, items: Sequence[CheckedClaim]) -> CheckedClaim:
 def _is_mentioned(
     proviso: Evidence, claim: CheckedClaim, said: frozenset[str], quoted: Collection[Evidence]
 ) -> bool:
-    rule = likeness.grams(" ".join(one.quote for one in claim.evidence if one != proviso) + " 다만")
-    own = likeness.grams(proviso.quote) - rule
+    rule = likeness.grams(" ".join(one.quote for one in claim.evidence if one != proviso))
+    own = likeness.grams(excepted_case(proviso.quote)) - rule
     return likeness.share(own, said) >= (_MENTIONED / 2 if proviso in quoted else _MENTIONED)

@@ -48,6 +48,11 @@ def swept_away(claim: str, rules: Sequence[Statement]) -> Reason | None:
     return None
 
 
+def excepted_case(proviso: str) -> str:
+    """The words in which a proviso says when it applies, or all of it if they cannot be told apart."""
+    return found[1] if (found := _CONDITION.match(proviso)) else proviso
+
+
 def ignores_condition(claim: str, statement: Statement) -> bool:
     """Whether the statement is a proviso for some case, and the claim sets no condition at all."""
     condition = _CONDITION.match(statement.text)

@@ -14,6 +14,7 @@ from apps.grounding.statements import Statement
 from apps.grounding.verdicts import Reason, Why
 
 _TOTAL = re.compile(r"총합?\s|합[계쳐치하해]|더하면|\b(?:in total|a total of|altogether)\b")
+_DASH = re.compile(r"\s?(?:[~∼～–-]|에서|내지|to)\s?")
 _EXCEEDS = re.compile(r"넘|많|more than|over")
 
 
@@ -85,6 +86,12 @@ def _misused(
     if any(_runs_alike(value, one.value) for one in equal):
         # "최대 7명" cannot be a slip for a plain "1명", nor for the other end of a range.
         rivals = [one for one in rivals if _runs_alike(value, one.value)]
+    other_end = [
+        one
+        for one in values(claim)
+        if _DASH.fullmatch(claim[value.end : one.start] or claim[one.end : value.start])
+    ]
+    rivals = [one for one in rivals if not any(map(one.value.equals, other_end))]
     best = max(equal, key=claimed.tie)
     likeliest = [one for one in equal if claimed.tie(one) >= claimed.tie(best) - 1]
     owners = [rival for rival in rivals if all(claimed.prefers(rival, one) for one in equal)]

@@ -38,13 +38,15 @@ class Placed:
             + len((self.far - self.near) & other.far) / 2
         )
 
+    def apart_from(self, other: "Placed") -> frozenset[str]:
+        """The words that mark this value's owner and not the other's."""
+        if self.statement is other.statement or other.key:
+            return self.near - other.near - (other.statement.setting if other.statement else set())
+        return (self.near if self.key else self.far) - other.far
+
     def prefers(self, rival: "Placed", own: "Placed") -> bool:
         """Whether this claimed value's words name the owner of `rival`, and little of its own."""
-        apart = rival.statement is not own.statement and not own.key
-        for_rival = self.near & rival.near - (own.far if apart else own.near)
-        if own.statement:
-            for_rival -= own.statement.setting
-        for_own = self.near & own.near - rival.near
+        for_rival, for_own = self.near & rival.apart_from(own), self.near & own.apart_from(rival)
         # A Korean word gives about two grams, an English word one, and says less of an owner.
         needed = 2 * len(for_own) + (not rival.key and "".join(for_rival).isascii())
         if self.tie(rival) > self.tie(own) and len(for_rival) > needed:

@@ -1,0 +1,93 @@
+"""How well and how fast claims are checked: ./run exec python -m benchmarks.claims
+
+The demo's claims (model-labelled) are checked against the demo library, search included. Where
+the shared data is present, the statute claims are then checked against their own articles.
+"""
+
+import csv
+import json
+import re
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from apps.grounding.passages import Passage
+from apps.grounding.verdicts import Report
+from apps.grounding.verifier import verify
+from benchmarks.instance import DATA, running_instance
+
+_INDEXING_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Case:
+    claim: str
+    is_true: bool
+    check: Callable[[], Report]
+
+
+def measure(name: str, cases: list[Case]) -> None:
+    seconds = []
+    passed: dict[bool, list[bool]] = {True: [], False: []}
+    for case in cases:
+        start = time.perf_counter()
+        report = case.check()
+        seconds.append((time.perf_counter() - start) / len(report.claims))
+        passed[case.is_true].append(report.passed)
+        if report.passed != case.is_true:
+            print(f"  miss ({report.claims[0].reason.code}): {case.claim}")
+    true, false = statistics.mean(passed[True]), statistics.mean(passed[False])
+    print(
+        f"{name}: {len(cases)} claims, true passed {true:.3f}, false passed {false:.3f},"
+        f" balanced accuracy {(true + 1 - false) / 2:.3f}, median {statistics.median(seconds):.2f} s,"
+        f" 95th percentile {statistics.quantiles(seconds, n=20)[-1]:.2f} s",
+        flush=True,
+    )
+
+
+def measure_demo() -> None:
+    from apps.checks.library import check_against_library
+    from apps.documents.models import Version
+    from apps.operations.demo_school import furnish
+    from apps.tenants.actors import Actor
+    from apps.tenants.organizations import create_organization
+    from apps.tenants.scope import tenant_scope
+
+    actor = Actor.operator(create_organization("benchmark"))
+    with tenant_scope(actor.organization.id):
+        furnish(actor)
+        deadline = time.monotonic() + _INDEXING_SECONDS
+        while Version.objects.exclude(status=Version.Status.READY).exists():
+            if time.monotonic() > deadline:
+                raise SystemExit("The demo library was not indexed in time")
+            time.sleep(1)
+        lines = Path(__file__).with_name("demo_claims.tsv").read_text("utf-8").splitlines()
+        cases = [
+            Case(
+                row["claim"],
+                row["supported"] == "1",
+                partial(check_against_library, actor, row["claim"]),
+            )
+            for row in csv.DictReader(lines, delimiter="\t")
+        ]
+        measure("Demo library", cases)
+
+
+def statute_cases() -> Iterator[Case]:
+    for line in (DATA / "statute_claims.jsonl").read_text("utf-8").splitlines():
+        row = json.loads(line)
+        statute = DATA / "statutes" / row["source"]
+        sections = re.split(r"(?m)^#+ ", re.sub(r"\*\*|\\", "", statute.read_text("utf-8")))
+        article = next(section for section in sections if section.startswith(f"{row['article']} "))
+        passage = Passage(1, article, statute.stem.replace("-", " "))
+        yield Case(row["claim"], row["supported"], partial(verify, row["claim"], [passage]))
+
+
+if __name__ == "__main__":
+    with running_instance():
+        measure_demo()
+        if DATA.exists():
+            measure("Statutes", list(statute_cases()))
