@@ -8,7 +8,7 @@ from apps.grounding.facts import exceptions, matching, modality, roles
 from apps.grounding.facts.citations import Citation, wrong_citation
 from apps.grounding.facts.placing import TOPIC
 from apps.grounding.facts.quantities import values
-from apps.grounding.school_terms import lacks_a_term
+from apps.grounding.school_terms import unmatched_term
 from apps.grounding.selection import Pool
 from apps.grounding.statements import Statement
 from apps.grounding.verdicts import Reason, Why
@@ -27,6 +27,8 @@ _WHOLE_SENTENCE = 0.7
 # "Contradicted" makes a writer start again, and the model says it of many an unrelated sentence.
 _OPPOSED = 0.7
 _RELATED = 0.3
+# A claim may have borrowed a value from the passage of any statement this near.
+_RUNNERS_UP = 3
 # Past these lengths the model would cut a clause short, and pass its end unread.
 _LONGEST_KOREAN = 400
 _LONGEST_ENGLISH = 900
@@ -58,8 +60,7 @@ class _Reading:
         share = _familiar(self.clause.text, self.used)
         topic = TOPIC.match(self.clause.text)
         if share is None:
-            korean = " ".join(f"{one.topic} {one.text}" for one in self.used)
-            share = 0 if lacks_a_term(korean, self.clause.text) else 1 / 2
+            share = 1 / 2
         elif topic and likeness.grams(topic[1]) and not _familiar(topic[1], self.used):
             share = 0
         bar = _BAR_IN_OTHER_WORDS - (_BAR_IN_OTHER_WORDS - _BAR_IN_THE_SAME_WORDS) * share
@@ -95,12 +96,19 @@ class Judge:
     def _veto(self, clause: _Clause) -> Reason | None:
         nearest = clause.ranked[0]
         used = list(dict.fromkeys(one for chosen in clause.premises for one in chosen))
-        passages = {one.passage.number for one in used}
+        passages = {one.passage.number for one in (*used, *clause.ranked[:_RUNNERS_UP])}
         nearby = [one for one in clause.ranked if one.passage.number in passages]
         provisos, others = (
             " ".join(reading.premise([one], "") for one in group)
             for group in (exceptions.exceptions_to(nearest), used)
         )
+        wording = " ".join(f"{one.topic} {one.text}" for one in used)
+        if (
+            has_hangul(wording)
+            and not has_hangul(clause.text)
+            and (term := unmatched_term(wording, clause.text))
+        ):
+            return Reason(Why.VALUE_MISSING, term)
         has_limit = any(value.bound or value.side for value in values(clause.text))
         return (
             matching.wrong_value(clause.text, used, nearby)

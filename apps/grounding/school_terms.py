@@ -38,6 +38,17 @@ _TERMS = {
     "학원": r"private (?:academ\w+|institutes?)|hagwons?",
     "교습비": r"tuition|lesson fees?",
 }
+# The English for the others has everyday senses too, so its absence from the evidence shows nothing.
+_UNAMBIGUOUS = {
+    "등록금",
+    "장학금",
+    "학사경고",
+    "계절학기",
+    "조기졸업",
+    "기숙사",
+    "복수전공",
+    "전과",
+}
 _PATTERNS = {korean: re.compile(english, re.IGNORECASE) for korean, english in _TERMS.items()}
 
 
@@ -54,8 +65,9 @@ def glossed(korean: str, english: str) -> str:
     return korean
 
 
-def lacks_a_term(korean: str, english: str) -> bool:
-    """Whether the English text has a school word that the Korean has no term for."""
+def unmatched_term(korean: str, english: str) -> str | None:
+    """A school word of the English text that the Korean has no term for."""
     terms = terms_in(english)
     present = {wording for term, wording in terms.items() if term in korean}
-    return bool(set(terms.values()) - present)
+    wordings = (wording for term, wording in terms.items() if term in _UNAMBIGUOUS)
+    return next((wording for wording in wordings if wording not in present), None)

@@ -80,7 +80,7 @@ def test_supports(models, text, citations):
         ("신입생은 질병이 있어도 첫 학기에 휴학할 수 없습니다.", Why.EXCEPTION_DROPPED),
         ("전과는 총장이 허가하며, 보호자 동의서를 우편으로 보내야 합니다.", Why.PART_NOT_ENTAILED),
         ("기숙사는 신입생에게 먼저 배정합니다.", Why.NOT_ENTAILED),
-        ("You must apply for a scholarship 30 days before the semester starts.", Why.NOT_ENTAILED),
+        ("You must apply for a scholarship 30 days before the semester starts.", Why.VALUE_MISSING),
         ("수영장은 여름에만 문을 엽니다.", Why.NO_EVIDENCE),
         ("전과는 항상 총장이 허가합니다.", Why.BLOCKED),
         ("휴학은 학업에 효과가 있다(p < 0.05).", Why.SOURCE_REQUIRED),
