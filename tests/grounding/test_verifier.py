@@ -189,7 +189,7 @@ def test_a_wrong_citation_is_repaired(models, mark):
 def test_a_value_is_not_borrowed_from_a_similar_rule(models):
     returning = Passage(2, "휴학한 학생은 학기 시작 14일 전까지 복학을 신청하여야 한다.")
     claim = one(DEADLINE.replace("휴학", "복학"), [LEAVE, returning])
-    assert (claim.reason.code, claim.reason.found) == (Why.VALUE_MISPLACED, "14일 전")
+    assert (claim.reason.code, claim.reason.found) == (Why.VALUE_MISPLACED, "14일 전까지")
 
 
 def test_scores(models):

@@ -29,7 +29,7 @@ _ENGLISH = {
     "department head": "학과장",
     "dean": "학장",
 }
-_IN_ENGLISH = re.compile(rf"\b(?:{'|'.join(_ENGLISH)})\b", re.IGNORECASE)
+_IN_ENGLISH = re.compile(rf"\b(?:{'|'.join(_ENGLISH)})\b", re.IGNORECASE | re.ASCII)
 # Statutes say 학교의 장 for whoever heads a school; people say 교장 or 총장.
 _HEAD_OF_SCHOOL = re.compile(r"[가-힣]*(?:학교장|대학장)|교장|총장")
 

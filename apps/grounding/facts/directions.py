@@ -41,7 +41,7 @@ _PRECEDING_BOUNDS = [
     )
 ]
 _BEFORE = re.compile(
-    r"\s?(?:이전|전(?![가-힣])|전[에까부의이인으]|앞|before|prior|in advance|earlier)",
+    r"\s?(?:이전|전(?![가-힣])|전(?:까지|부터|(?=[에의이인으]))|앞|before|prior|in advance|earlier)",
     re.IGNORECASE,
 )
 _AFTER = re.compile(
@@ -85,6 +85,8 @@ def directed(value: Value, text: str) -> Value:
         bound, tail = Bound.CEILING, "까지"
     elif found := _ELAPSED.match(after):
         bound, tail = Bound.FLOOR, found[0]
+    if bound in (Bound.FLOOR, Bound.CEILING) and re.search(r"[넘많높낮않못없]$", tail):
+        tail += re.split(r"[^가-힣]", after[len(tail) :])[0]
     return replace(value, bound=bound, side=side, phrase=f"{lead}{value.text}{tail}".strip())
 
 

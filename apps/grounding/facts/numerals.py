@@ -45,14 +45,14 @@ _WORD = re.compile("|".join(sorted(_WORDS, key=len, reverse=True)))
 DIGITS = r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,6})?|\d{1,18}(?:\.\d{1,6})?"
 _SCALE = r"(?:[십백천]?\s?[만억]|[십백천]|조(?=\s?[원\d]))"
 # 1천만, 3만 5천, 1,000만. The particle 만 ("only") never follows a bare figure closely enough to matter.
-FIGURES = rf"(?:{DIGITS})(?:\s?{_SCALE}(?:\s?(?:{DIGITS}){_SCALE}){{0,4}}(?:\s?(?:{DIGITS})(?=\s?[원명]))?)?(?:\s(?:{'|'.join(_ENGLISH_SCALES)}))?"
+FIGURES = rf"(?:{DIGITS})(?:\s?{_SCALE}(?:\s?(?:{DIGITS}){_SCALE}){{0,4}}(?:\s?(?:{DIGITS})(?=\s?[원명]))?)?(?: (?a:{'|'.join(_ENGLISH_SCALES)}))?"
 SINO = r"(?:[일이삼사오육칠팔구]?[십백천만억]){1,6}[일이삼사오육칠팔구]?"
 NATIVE = (
     rf"(?:{'|'.join(_NATIVE_TENS)})(?:\s?(?:{'|'.join(_NATIVE_ONES)}))?|{'|'.join(_NATIVE_ONES)}"
 )
 ENGLISH = (
     rf"(?:(?:{_ENGLISH_TENS.replace(' ', '|')})(?:[ -](?:{'|'.join(_ENGLISH_ONES.split()[:9])}))?"
-    rf"|{_ENGLISH_ONES.replace(' ', '|')})\b(?:\s(?:{'|'.join(_ENGLISH_SCALES)}))?"
+    rf"|{_ENGLISH_ONES.replace(' ', '|')})\b(?: (?:{'|'.join(_ENGLISH_SCALES)}))?"
 )
 
 

@@ -65,7 +65,7 @@ _MEASURE = re.compile(
     rf"(?P<sign>[$₩]\s?)?(?:(?<![\d.])(?<![a-z])(?P<figures>{FIGURES})"
     rf"|(?<![가-힣a-z])(?:(?P<native>{NATIVE})(?=\s?(?:학기|학년|달|해|주|시간|명|사람|분|번|차례|살|과목|개|곳|가지|배|권|건)(?:{_WORD_ENDS}))"
     rf"|(?P<sino>{SINO}|[일삼사오육칠팔](?=\s(?:년|개월|주일|학점)))(?=\s?(?:원|년|개월|주일?|일|명|학점|퍼센트)(?:{_WORD_ENDS}))"
-    rf"|(?P<english>{ENGLISH})))(?:[여 -]{{0,2}}(?:{_UNIT})(?![a-z])(?P<half>\s?반(?:{_WORD_ENDS.replace('|', '|(?=')})))?)?",
+    rf"|(?P<english>(?a:{ENGLISH}))))(?:[여 -]{{0,2}}(?:{_UNIT})(?![a-z])(?P<half>\s?반(?:{_WORD_ENDS.replace('|', '|(?=')})))?)?",
     re.IGNORECASE,
 )
 _FRACTION = re.compile(
@@ -104,7 +104,8 @@ _NAMED: dict[str, tuple[Kind, str, Fraction | int]] = {
     "twice": (Kind.COUNT, "time", 2),
 }
 _NAME = re.compile(
-    rf"(?<![가-힣a-z])(?:{'|'.join(_NAMED).replace(' ', '[ -]')})(?![a-z달])", re.IGNORECASE
+    rf"(?<![가-힣a-z])(?:{'|'.join(_NAMED).replace(' ', '[ -]')})(?![a-z달])",
+    re.IGNORECASE | re.ASCII,
 )
 # Numbers that only name something.
 _LABEL = re.compile(
