@@ -55,7 +55,7 @@ def _by_list(statements: Sequence[Statement]) -> list[list[Statement]]:
     """Items of one list stay together, under the one lead-in."""
     groups: dict[object, list[Statement]] = {}
     for statement in statements:
-        key = (statement.chunk.id, statement.body, *(statement.leads or [statement.span, None]))
+        key = (statement.chunk.id, statement.body, tuple(statement.leads) or statement.span)
         groups.setdefault(key, []).append(statement)
     return list(groups.values())
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from apps.language.asking import asked_at
+from apps.language.asking import asked_at, wanted_value
 from apps.language.terms import BIGRAM_PREFIX, VERB_PREFIX, body, is_word, squeezed
 from apps.search.expansion import Expansion
 from apps.search.query import Query
@@ -22,6 +22,8 @@ _JOINT_WORTH = 0.5
 _UNKNOWN_WORTH = 0.7
 # An English word is missing from a Korean library whether or not its subject is.
 _FOREIGN_WORTH = 0.3
+# "30일 전까지" gives a 기간 without the word, so a library that lacks these lacks no subject.
+_NAMES_A_KIND = {"기간", "기한", "시기", "금액"}
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,8 @@ def _needle(term: str) -> tuple[str, re.Pattern[str] | None]:
 
 def ideas_of(query: Query, expansion: Expansion, rarity: Mapping[str, float]) -> list[Idea]:
     ideas, explained, focus = [], set(), _focus(query)
+    if wanted_value(query.text):
+        explained |= _NAMES_A_KIND - expansion.known
     for rewording in expansion.rewordings:
         morphemes = query.morphemes[rewording.phrase.first : rewording.phrase.last + 1]
         forms = [morpheme.form.lower() for morpheme in morphemes]

@@ -139,3 +139,9 @@ def test_last_years_notice_is_quoted_only_when_asked_for(school):
     current = school.ask("기숙사 입사 신청은 언제까지 하나요?")["text"]
     assert "17일" in current and "11일" not in current
     assert "11일" in school.ask(f"{year - 1}학년도 기숙사 입사 신청은 언제까지였나요?")["text"]
+
+
+def test_a_value_answers_though_no_document_has_the_word_for_its_kind(school):
+    school.upload("# 휴학 안내\n\n휴학은 학기 시작 20일 전까지 신청합니다.", "안내.md")
+    school.upload("# 학칙\n\n제40조 휴학은 학기 시작 30일 전까지 신청한다.")
+    assert "일 전까지" in school.ask("휴학 신청 기간은 언제인가요?")["text"]

@@ -10,6 +10,7 @@ from apps.search.glossary import actions
 from apps.search.glossary.mining import mined
 from apps.search.glossary.phrases import matched, phrases, shipped, shipped_by_key
 from apps.search.models import Entry
+from apps.tenants.roles import Audience
 
 RULES = """제1조(보존) 기록물은 한울관에 보존한다.
 
@@ -95,6 +96,17 @@ def test_shipped_words_typos_and_a_schools_own_entries(school, other_school):
     assert found(school, "빨간벽돌") == ["제3조(휴학)"]
     assert school.api.delete(path).status_code == 204
     assert [row["everyday"] for row in school.api.get("/glossary").json()["results"]] == ["학원비"]
+
+
+def test_a_mined_name_serves_only_the_readers_of_its_document(school):
+    open_to_all = school.collection(Audience.STUDENTS)
+    school.upload("제1조(실시) 핵심역량진단은 매년 실시한다.", collection=open_to_all.id)
+    school.upload("제9조(약칭) 핵심역량진단(CCA)의 문항은 비공개이다.", "내규.md")
+    without_vectors(school)
+    assert "제1조(실시)" in found(school, "CCA")
+    assert found(school, "CCA", school.student_api) == []
+    listed = school.api.get("/glossary/built-in?containing=cca").json()["results"]
+    assert {"everyday": "cca", "official": ["핵심역량진단"], "document_title": "내규"} in listed
 
 
 def test_bad_entries_are_refused(school, monkeypatch):
