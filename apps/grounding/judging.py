@@ -81,7 +81,7 @@ class Judge:
         clauses = [self._clause(part, cited) for part in parts]
         for clause in clauses:
             if reason := self._veto(clause) or self._dropped_exception(clause):
-                return Judgement(reason, 0.0, clause.premises[0])
+                return Judgement(reason, 0.0, self._showing(reason, clause))
         judgement = self._entailment(sentence, clauses)
         if judgement.reason.code is Why.ENTAILED and (
             reason := wrong_citation(cited, judgement.used)
@@ -92,6 +92,11 @@ class Judge:
     def _clause(self, text: str, cited: Sequence[Citation]) -> _Clause:
         ranked = self._pool.ranked(text, cited)
         return _Clause(text, ranked, self._pool.premises(ranked, text))
+
+    def _showing(self, reason: Reason, clause: _Clause) -> list[Statement]:
+        """The nearest statement, and the one that has what the reason quotes."""
+        quoted = [one for one in clause.ranked if reason.found and reason.found in one.text]
+        return self._pool.fitted([clause.ranked[0], *quoted[:1]])
 
     def _veto(self, clause: _Clause) -> Reason | None:
         nearest = clause.ranked[0]

@@ -23,6 +23,7 @@ _MOST_EMBEDDED = 40
 _VALUE_WEIGHT = 4.0
 _CITED_WEIGHT = 4.0
 _COSINE_WEIGHT = 10.0
+_SAME_MATTER = 0.35
 _WORTH_ADDING = 1.5
 _TRUST = {Layer.HUMAN_FEEDBACK: 1.25, Layer.ENTITY: 1.1, Layer.TEXT: 1.0}
 
@@ -60,7 +61,12 @@ class Pool:
             for statement, vector in zip(leading, vectors, strict=True):
                 cosine = sum(a * b for a, b in zip(query, vector, strict=True))
                 scores[statement] += _COSINE_WEIGHT * cosine
-        return sorted(leading, key=lambda one: -scores[one] - bonus[one])
+        nearest, *others = sorted(leading, key=lambda one: -scores[one] - bonus[one])
+        # A passage on another matter may happen to have the same figure.
+        least = _SAME_MATTER * scores[nearest]
+        related = {one.passage for one in others if scores[one] >= least} | {nearest.passage}
+        needed = (one for one in others if one.passage in related or not bonus[one])
+        return [nearest, *needed]
 
     def premises(self, ranked: Sequence[Statement], clause: str) -> list[list[Statement]]:
         """From the narrowest to the widest: the model is surest on the least text that is enough."""

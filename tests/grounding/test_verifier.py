@@ -192,6 +192,12 @@ def test_a_value_is_not_borrowed_from_a_similar_rule(models):
     assert (claim.reason.code, claim.reason.found) == (Why.VALUE_MISPLACED, "14일 전까지")
 
 
+def test_the_same_figure_in_a_passage_on_another_matter_is_no_evidence(models):
+    claim = one(DEADLINE.replace("30", "7"), [LEAVE, Passage(2, "도서는 1주 동안 빌릴 수 있다.")])
+    assert claim.reason.code is Why.VALUE_DIFFERS
+    assert [evidence.passage for evidence in claim.evidence] == [1]
+
+
 def test_scores(models):
     text = f"{DEADLINE}[1] 전과는 총장이 허가합니다.[2] 총장은 면접을 실시할 수 있습니다. 전과는 학장이 허가합니다. 수수료는 3만 원입니다."
     irrelevant = Passage(6, "도서관은 월요일에 쉰다.", relevant=False)
