@@ -1,0 +1,73 @@
+"""LangChain's BM25 and vector ensemble with the same models in fp32, called in this process."""
+
+import os
+import re
+import time
+from collections.abc import Sequence
+
+from huggingface_hub import snapshot_download
+from kiwipiepy import Kiwi
+from langchain_classic.retrievers import EnsembleRetriever
+from langchain_community.retrievers import BM25Retriever
+from langchain_core.embeddings import Embeddings
+from langchain_core.vectorstores import InMemoryVectorStore
+from langchain_text_splitters import RecursiveCharacterTextSplitter
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from apps.language.inference.catalogue import LocalModel, ModelRole
+from apps.language.llm.tracing import forbid_tracing
+from benchmarks.instance import DATA
+from benchmarks.speed.cases import Case, Reply
+
+# The acceptance scorer's plain recipe.
+_PIECE, _RERANKED, _DECLINES_BELOW = 380, 20, -1.0
+
+
+def _folder(role: ModelRole) -> str:
+    model = LocalModel.chosen(role, os.environ)
+    wanted = ["*.json", "*.safetensors", "*.model"]
+    return snapshot_download(model.source, cache_dir=model.cache, allow_patterns=wanted)
+
+
+class _Embedder(Embeddings):
+    def __init__(self) -> None:
+        self._model = SentenceTransformer(_folder(ModelRole.EMBEDDING), device="cpu")
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return list(self._model.encode(texts).tolist())
+
+    def embed_query(self, text: str) -> list[float]:
+        return self.embed_documents([text])[0]
+
+
+def answer_all(cases: Sequence[Case]) -> list[Reply]:
+    forbid_tracing()
+    kiwi = Kiwi()
+    splitter = RecursiveCharacterTextSplitter(chunk_size=_PIECE, chunk_overlap=0)
+    pieces = [
+        piece
+        for path in sorted((DATA / "statutes").iterdir())
+        for article in re.split(r"\n(?=#)", path.read_text())
+        for piece in splitter.split_text(article)
+    ]
+
+    def morphemes(text: str) -> list[str]:
+        return [token.form for token in kiwi.tokenize(text) if token.tag[0] in "NVS"]
+
+    keywords = BM25Retriever.from_texts(pieces, preprocess_func=morphemes, k=_RERANKED)
+    vectors = InMemoryVectorStore.from_texts(pieces, _Embedder())
+    legs = [keywords, vectors.as_retriever(search_kwargs={"k": _RERANKED})]
+    ensemble = EnsembleRetriever(retrievers=legs, weights=[0.5, 0.5])
+    reranker = CrossEncoder(_folder(ModelRole.RERANKING), device="cpu")
+    replies = []
+    for case in cases:
+        start = time.monotonic()
+        found = [each.page_content for each in ensemble.invoke(case["question"])[:_RERANKED]]
+        pairs = [(case["question"], piece) for piece in found]
+        logit, best = max(
+            zip(reranker.predict(pairs, activation_fn=lambda x: x), found, strict=True)
+        )
+        replies.append(
+            Reply(time.monotonic() - start, best, [best] * int(logit >= _DECLINES_BELOW))
+        )
+    return replies

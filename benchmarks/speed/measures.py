@@ -1,0 +1,94 @@
+"""Each line of the speed table."""
+
+import math
+import statistics
+from collections.abc import Collection, Sequence
+
+import psutil
+import psycopg
+
+from apps.documents.models import Chunk
+from apps.tenants.organizations import create_organization
+from apps.tenants.scope import tenant_scope
+from benchmarks.instance import DATA, Instance
+from benchmarks.speed.cases import cases, median, summary
+from benchmarks.speed.classroom import ask_together
+from benchmarks.speed.copies import Copier
+from benchmarks.speed.school import School
+
+PARTS = ("answers", "load", "scale", "baseline")
+_CLASS, _SOCKETS, _SCHOOLS, _CHUNKS = 30, 500, 200, 100_000
+
+
+def _say(what: str, figure: str) -> None:
+    print(f"{what:<34}{figure}", flush=True)
+
+
+def measure(instance: Instance, parts: Collection[str]) -> None:
+    statutes, asked = sorted((DATA / "statutes").iterdir()), cases()
+    questions = [case["question"] for case in asked]
+    school = School(instance.address)
+    school.upload(statutes)
+    school.settle()
+    if "answers" in parts:
+        _say("New question", summary(asked, [school.ask(question) for question in questions]))
+        again = [
+            school.ask(q, afresh=afresh) for q in questions[:_CLASS] for afresh in (True, False)
+        ]
+        _say("Repeated question", f"median {1000 * median(again[1::2]):.0f} ms")
+    if "load" in parts:
+        _during_an_upload(instance, school, questions[:_CLASS])
+        _say(
+            "A class at once", ask_together(instance.address, school, questions[-_CLASS:], _SOCKETS)
+        )
+    if "scale" in parts:
+        _at_scale(instance, school, questions)
+    _say("Memory of all processes (PSS)", f"{_memory(instance) / 1024**3:.2f} GB")
+    if "baseline" in parts:
+        from benchmarks.speed.baseline import answer_all
+
+        _say("Baseline, without HTTP or a queue", summary(asked, answer_all(asked)))
+
+
+def _during_an_upload(instance: Instance, school: School, questions: Sequence[str]) -> None:
+    idle = [school.ask(question) for question in questions]
+    uploader, busy = School(instance.address), []
+    uploader.upload(sorted((DATA / "statutes").iterdir()))
+    while len(busy) < len(questions) and uploader.is_reading():
+        busy.append(school.ask(questions[len(busy)]))
+    ratio = median(busy) / median(idle[: len(busy)])
+    _say("Asking during an upload", f"{ratio:.2f} x idle, over {len(busy)} questions")
+    uploader.settle()
+
+
+def _at_scale(instance: Instance, source: School, questions: Sequence[str]) -> None:
+    small, large = School(instance.address), School(instance.address)
+    small.upload([min((DATA / "statutes").iterdir(), key=lambda path: path.stat().st_size)])
+    small.settle()
+    alone = [small.retrieve(question) for question in questions]
+    with tenant_scope(source.organization.id):
+        copies = math.ceil(_CHUNKS / Chunk.objects.count())
+    with psycopg.connect(instance.stack.owner_environment["DATABASE_URL"]) as owner:
+        whole, little = (Copier(owner, each.organization.id) for each in (source, small))
+        for number in range(1, copies + 1):
+            whole.copy(large.organization.id, number)
+        for number in range(copies + 1, copies + _SCHOOLS - 1):
+            little.copy(create_organization("neighbour").id, number)
+        # Autovacuum would do this within a minute.
+        owner.autocommit = True
+        owner.execute("VACUUM ANALYZE")
+    with tenant_scope(large.organization.id):
+        size = Chunk.objects.count()
+    seconds = [large.retrieve(question).seconds for question in questions]
+    p50, p95 = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
+    _say(f"Candidates at {size:,} chunks", f"median {1000 * p50:.0f} ms, p95 {1000 * p95:.0f} ms")
+    among = [small.retrieve(question) for question in questions]
+    same = sum(one.quotes == other.quotes for one, other in zip(alone, among, strict=True))
+    figure = f"{median(among) / median(alone):.2f} x alone, {same} of {len(among)} results the same"
+    _say(f"A small school among {_SCHOOLS}", figure)
+
+
+def _memory(instance: Instance) -> int:
+    parents = [psutil.Process(process.pid) for process in instance.stack.processes.values()]
+    family = [member for parent in parents for member in (parent, *parent.children(recursive=True))]
+    return sum(member.memory_full_info().pss for member in family if member.is_running())
