@@ -1,0 +1,81 @@
+"""The evidence brief: quotations under the user's own outline, with no writing model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from apps.grounding import likeness
+from apps.grounding.statements import Statement, statements
+from apps.language.inference.client import Inference
+from apps.reports.audit.auditing import Background
+from apps.reports.audit.shelf import Holding, Shelf
+from apps.reports.audit.syntax import escaped
+from apps.reports.composing import Manuscript
+
+_PASSAGES = 8
+_CANDIDATES = 24
+_QUOTATIONS = 5
+# A heading is a topic rather than a question, which the reranker scores low. So a statement also
+# qualifies when it and its own heading have nearly all of the topic's wording.
+_RELEVANT_LOGIT = 0.0
+_ON_TOPIC = 0.8
+# The question breaks ties: 신청 기한 means one thing in a brief on leave, another in one on grants.
+_OF_QUESTION = 0.4
+_OF_WORDING = 4.0
+
+
+@dataclass(frozen=True)
+class Quotation:
+    holding: Holding
+    statement: Statement
+
+    @property
+    def whole(self) -> list[Statement]:
+        """With what it cannot be read without, in the source's order."""
+        one = self.statement
+        parts = {part.span: part for part in (*one.leads, one, *one.items, *one.provisos)}
+        return [parts[span] for span in sorted(parts)]
+
+    @property
+    def reading(self) -> str:
+        parts = (*self.statement.leads, self.statement)
+        return f"{self.holding.passage.title}: " + " ".join(part.text for part in parts)
+
+
+def write_brief(
+    title: str, question: str, outline: Sequence[str], shelf: Shelf, models: Inference
+) -> tuple[str, Background]:
+    manuscript, used = Manuscript(title), set()
+    for heading in outline:
+        manuscript.heading(heading)
+        chosen = 0
+        for quotation in best_quotations(heading, question, shelf, models):
+            source = quotation.holding.source
+            if chosen < _QUOTATIONS and (source.chunk_id, quotation.statement.span) not in used:
+                chosen += 1
+                used.update((source.chunk_id, part.span) for part in quotation.whole)
+                marks = manuscript.marks([source])
+                manuscript.block("\n".join(f"> {escaped(p.text)}{marks}" for p in quotation.whole))
+    return manuscript.text(), Background(manuscript.references, is_outlined=True)
+
+
+def best_quotations(topic: str, question: str, shelf: Shelf, models: Inference) -> list[Quotation]:
+    """The statements that bear on a topic, best first."""
+    hits = shelf.near(topic, _PASSAGES)
+    if question and question != topic:
+        hits += shelf.near(f"{topic} {question}", _PASSAGES // 2)
+    found = [
+        Quotation(holding, statement)
+        for holding in shelf.take(hit.chunk.id for hit in hits)
+        for statement in statements(holding.passage, holding.layer)
+    ]
+    wanted = likeness.grams(topic)
+    shares = {one: likeness.share(wanted, likeness.grams(one.reading)) for one in found}
+    found = sorted(found, key=lambda one: -shares[one])[:_CANDIDATES]
+    logits = dict(zip(found, models.rerank(topic, [one.reading for one in found]), strict=True))
+    found = [one for one in found if logits[one] >= _RELEVANT_LOGIT or shares[one] >= _ON_TOPIC]
+    if question and question != topic:
+        for one, logit in zip(
+            found, models.rerank(question, [q.reading for q in found]), strict=True
+        ):
+            logits[one] += _OF_QUESTION * logit
+    return sorted(found, key=lambda one: -logits[one] - _OF_WORDING * shares[one])

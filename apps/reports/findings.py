@@ -1,0 +1,88 @@
+"""What an audit or a gate can find wrong, and the public code of each."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from apps.grounding.verdicts import Reason
+
+
+class Code(StrEnum):
+    FIREWALL = "GRA-001"
+    SOURCE_MISSING = "GRA-002"
+    LOW_CONFIDENCE = "GRA-003"
+    GATE_FAILED = "GRA-004"
+    LOW_SRCS = "GRA-005"
+    COPIED = "GRA-006"
+    CONTRADICTED = "GRA-007"
+
+
+class Fault(StrEnum):
+    BLOCKED_PHRASE = "blocked_phrase"
+    BARE_STATISTIC = "bare_statistic"
+    INVENTED_SOURCE = "invented_source"
+    SOURCE_NOT_HELD = "source_not_held"
+    MISCITED = "miscited"
+    UNSUPPORTED = "unsupported"
+    WEAK_SOURCE = "weak_source"
+    NO_GROUNDS = "no_grounds"
+    LOW_CONFIDENCE = "low_confidence"
+    LOW_PTCS = "low_ptcs"
+    EMPTY_SECTION = "empty_section"
+    GATE_FAILED = "gate_failed"
+    GATE_WAIVED = "gate_waived"
+    LOW_SRCS = "low_srcs"
+    COPIED_PARAGRAPH = "copied_paragraph"
+    COPIED_SENTENCE = "copied_sentence"
+    HIGH_OVERLAP = "high_overlap"
+    CONTRADICTED = "contradicted"
+    DISAGREEMENT = "disagreement"
+
+
+_CODES = {
+    Fault.BLOCKED_PHRASE: Code.FIREWALL,
+    Fault.LOW_CONFIDENCE: Code.LOW_CONFIDENCE,
+    Fault.LOW_PTCS: Code.LOW_CONFIDENCE,
+    Fault.GATE_FAILED: Code.GATE_FAILED,
+    Fault.GATE_WAIVED: Code.GATE_FAILED,
+    Fault.LOW_SRCS: Code.LOW_SRCS,
+    Fault.COPIED_PARAGRAPH: Code.COPIED,
+    Fault.COPIED_SENTENCE: Code.COPIED,
+    Fault.HIGH_OVERLAP: Code.COPIED,
+    Fault.CONTRADICTED: Code.CONTRADICTED,
+    Fault.DISAGREEMENT: Code.CONTRADICTED,
+}
+# One of these fails a report, whatever its averages are.
+_FATAL = frozenset(
+    {
+        Fault.BLOCKED_PHRASE,
+        Fault.BARE_STATISTIC,
+        Fault.INVENTED_SOURCE,
+        Fault.COPIED_PARAGRAPH,
+        Fault.CONTRADICTED,
+        Fault.DISAGREEMENT,
+        Fault.LOW_PTCS,
+        Fault.LOW_SRCS,
+        Fault.HIGH_OVERLAP,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    fault: Fault
+    text: str = ""
+    """The sentence. Empty for a finding about the whole report."""
+    start: int = 0
+    end: int = 0
+    detail: str = ""
+    """The phrase, source, figure or other sentence that the message names."""
+    reason: Reason | None = None
+    """The verifier's own."""
+
+    @property
+    def code(self) -> Code:
+        return _CODES.get(self.fault, Code.SOURCE_MISSING)
+
+    @property
+    def is_fatal(self) -> bool:
+        return self.fault in _FATAL

@@ -1,0 +1,93 @@
+"""A report's Markdown as plain blocks. Nothing in it can become a link, an image or a tag."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from django.utils.translation import gettext as _
+
+from apps.language.sentences import Span, line_spans
+from apps.reports.audit import syntax
+from apps.reports.audit.auditing import Audit
+from apps.reports.findings import Fault
+
+
+class Kind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    QUOTE = "quote"
+    TABLE = "table"
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    start: int | None = None
+    """Where the claim or the finding that it shows begins."""
+    codes: tuple[str, ...] = ()
+    is_fatal: bool = False
+
+
+@dataclass
+class Block:
+    kind: Kind
+    pieces: list[Piece] = field(default_factory=list)
+    level: int = 0
+    rows: list[list[str]] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+    @classmethod
+    def of(cls, kind: Kind, text: str, level: int = 0) -> "Block":
+        return cls(kind, [Piece(text)], level)
+
+
+def plain(markdown: str) -> str:
+    return syntax.DECORATION.sub("", markdown)
+
+
+def blocks_of(text: str, audit: Audit | None) -> list[Block]:
+    findings = [one for one in audit.findings if one.text] if audit else []
+    ends = {one.start: one.end for one in (*findings, *(audit.claims if audit else ()))}
+    marked = sorted(ends.items(), reverse=True)
+    empty = {f.detail for f in audit.findings if f.fault is Fault.EMPTY_SECTION} if audit else set()
+    blocks: list[Block] = []
+    last_end = 0
+    for line in line_spans(text):
+        content, own = line.of(text), []
+        while marked and marked[-1][0] < line.end:
+            own.append(Span(*marked.pop()))
+        is_continued = bool(blocks) and text.count("\n", last_end, line.start) == 1
+        last_end = line.end
+        if heading := syntax.HEADING.match(content):
+            blocks.append(Block.of(Kind.HEADING, plain(heading[2]), len(heading[1])))
+            if syntax.section_name(heading[2]) in empty:
+                blocks.append(
+                    Block.of(Kind.NOTE, _("이 절을 뒷받침할 근거를 자료에서 찾지 못했습니다."))
+                )
+            continue
+        mark = syntax.QUOTE_MARK.match(content)
+        kind = Kind.TABLE if content[0] == "|" else Kind.QUOTE if mark else Kind.PARAGRAPH
+        if not is_continued or blocks[-1].kind is not kind:
+            blocks.append(Block(kind))
+        elif kind is not Kind.TABLE:
+            blocks[-1].pieces.append(Piece("\n"))
+        if kind is Kind.TABLE:
+            if re.search(r"[^|:\s-]", content):
+                cells = re.split(r"(?<!\\)\|", content.strip("|"))
+                blocks[-1].rows.append([plain(cell).strip() for cell in cells])
+            continue
+        at = line.start + (mark.end() if mark else 0)
+        for start, end in own:
+            found = [one for one in findings if one.start == start]
+            codes = tuple(dict.fromkeys(str(one.code) for one in found))
+            piece = Piece(
+                plain(text[max(at, start) : end]), start, codes, any(f.is_fatal for f in found)
+            )
+            blocks[-1].pieces += [Piece(plain(text[at:start])), piece]
+            at = end
+        blocks[-1].pieces.append(Piece(plain(text[at : line.end])))
+    return [block for block in blocks if block.pieces or block.rows]

@@ -1,0 +1,143 @@
+"""Layer 1: an agent states claims, has them checked, and reworks what falls short."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.utils import translation
+
+from apps.grounding.claims import CITATION_MARK
+from apps.language.llm.failures import CutOff, Malformed, Refused
+from apps.language.llm.masking import mask_personal
+from apps.language.llm.messages import Request
+from apps.language.llm.prompts import fenced, load_prompt
+from apps.language.text import has_hangul, one_line
+from apps.reports import wording
+from apps.reports.audit.auditing import with_findings
+from apps.reports.audit.catalogue import letters
+from apps.reports.audit.citations import Citation, Citations, citation_fault
+from apps.reports.audit.copying import find_copying
+from apps.reports.audit.drafts import Sentence, read_draft
+from apps.reports.audit.judging import finding_at, judge
+from apps.reports.audit.scores import PASS_MARK, grounding_score
+from apps.reports.audit.syntax import escaped, unescaped
+from apps.reports.claims import Claim, ClaimType, Declared, Reach, Relation
+from apps.reports.findings import Fault
+from apps.reports.writing.assignments import Assignment
+from apps.reports.writing.desk import Desk
+from apps.reports.writing.records import AgentResult, Role
+from apps.reports.writing.replies import StatedClaim, StatedClaims
+
+REWORKS = 3
+_PROMPT = "agent.v1"
+_LONGEST_CLAIM = 1000
+_LONGEST_REMARK = 300
+
+
+def run_agent(desk: Desk, task: Assignment, approach: str, instruction: str) -> AgentResult:
+    """What still falls short after the last rework keeps its findings as tags."""
+    claims: list[Claim] = []
+    for reworks in range(REWORKS + 1):  # noqa: B007
+        try:
+            reply = desk.ask(_request(desk, task, approach, instruction, claims), StatedClaims)
+        except (Malformed, CutOff):
+            continue
+        except Refused:
+            break
+        claims = _checked(desk, task, reply.claims[: task.most_claims])
+        is_sound = not any(claim.needs_rework for claim in claims)
+        if is_sound and (not claims or grounding_score(claims) >= PASS_MARK):
+            break
+    score = grounding_score(claims)
+    return AgentResult(task.name, task.role, task.section, tuple(claims), score, reworks, _PROMPT)
+
+
+def _request(
+    desk: Desk, task: Assignment, approach: str, instruction: str, before: Sequence[Claim]
+) -> Request:
+    titles = {
+        one.source.chunk_id: f"{one.source.reference} ({one.source.type})"
+        for one in desk.shelf.take(excerpt.chunk_id for excerpt in task.excerpts)
+    }
+    passages = "\n\n".join(
+        f"<{number}> {titles[one.chunk_id]}\n{one.text}"
+        for number, one in enumerate(task.excerpts, 1)
+        if one.chunk_id in titles
+    )
+    with translation.override("en"):
+        verdicts = "\n".join(f"- {unescaped(claim.text)}\n  {_verdict(claim)}" for claim in before)
+    return load_prompt(__file__, _PROMPT).fill(
+        role=task.role,
+        language="Korean" if has_hangul(desk.question) else "English",
+        most=task.most_claims,
+        question=fenced(desk.question, "QUESTION"),
+        approach=fenced(mask_personal(approach), "APPROACH"),
+        section=fenced(mask_personal(task.section), "SECTION"),
+        notes=fenced(task.notes, "NOTES"),
+        passages=fenced(passages),
+        instruction=fenced(mask_personal(instruction), "INSTRUCTION"),
+        verdicts=fenced(verdicts, "VERDICTS"),
+    )
+
+
+def _verdict(claim: Claim) -> str:
+    if not claim.needs_rework:
+        return "KEEP"
+    return " ".join(f"{one.code}: {wording.finding_text(one)}" for one in claim.findings)
+
+
+def _checked(desk: Desk, task: Assignment, stated: Sequence[StatedClaim]) -> list[Claim]:
+    """Each is read just as the final audit will read it, sentence by sentence."""
+    pairs: list[tuple[Sentence, StatedClaim]] = []
+    for one in stated:
+        text = escaped(one_line(CITATION_MARK.sub("", one.text))[:_LONGEST_CLAIM])
+        for sentence in read_draft(text).sentences:
+            if sentence.is_claim:
+                place = {"start": len(pairs), "end": len(pairs), "paragraph": one.paragraph}
+                pairs.append((replace(sentence, section=task.section, **place), one))
+    claims = [_judged(desk, task, *pair) for pair in pairs]
+    if task.role is not Role.WRITER:
+        return claims
+    holdings = desk.shelf.take(excerpt.chunk_id for excerpt in task.excerpts)
+    copied = find_copying([sentence for sentence, _ in pairs], holdings).findings
+    return [with_findings(c, [one for one in copied if one.start == c.start]) for c in claims]
+
+
+def _judged(desk: Desk, task: Assignment, sentence: Sentence, stated: StatedClaim) -> Claim:
+    numbered = dict(enumerate(task.excerpts, 1))
+    chunks = [numbered[number].chunk_id for number in stated.sources if number in numbered]
+    if stated.claim_type is ClaimType.INTERPRETIVE:
+        grounds = (claim for claim in task.known if claim.id in stated.grounds)
+        chunks += [source.chunk_id for claim in grounds for source in claim.sources]
+    reader = Citations(desk.shelf.catalogue, (), {})
+    named = [citation for mention in sentence.mentions for citation in reader.follow(mention)]
+    cited = [Citation("", chunks=(uuid.UUID(chunk),)) for chunk in chunks]
+    examined = desk.examiner.examine(sentence, [*named, *cited])
+    if examined.support:
+        # We write the citation marks, and they will point at what the verifier found.
+        examined = replace(examined, reach=Reach.PASSAGE)
+    declared = Declared(
+        claim_type=stated.claim_type,
+        confidence=max(0, min(100, stated.confidence)),
+        effect_size=stated.effect_size and one_line(stated.effect_size)[:_LONGEST_REMARK],
+        uncertainty=one_line(stated.uncertainty)[:_LONGEST_REMARK],
+        grounds=tuple(stated.grounds),
+    )
+    claim = judge(sentence, examined, declared, task.known)
+    read = desk.shelf.take(examined.read)
+    faults = [(citation_fault(one, desk.shelf, read), one.text) for one in named]
+    faults += [(Fault.INVENTED_SOURCE, f"<{n}>") for n in stated.sources if n not in numbered]
+    findings = [finding_at(sentence, fault, detail) for fault, detail in faults if fault]
+    claim = replace(claim, relation=_relation(sentence, stated), paragraph=stated.paragraph)
+    return with_findings(claim, findings)
+
+
+def _relation(sentence: Sentence, stated: StatedClaim) -> Relation | None:
+    """Only the sentence was verified, so both ends of the arrow must be in it."""
+    ends = (
+        [one_line(end) for end in (stated.relation.source, stated.relation.target)]
+        if stated.relation
+        else []
+    )
+    is_stated = all(letters(end) and letters(end) in letters(sentence.statement) for end in ends)
+    return Relation(*ends) if ends and is_stated else None

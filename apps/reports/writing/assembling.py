@@ -1,0 +1,66 @@
+"""The writers' claims as a report. It holds no sentence that is not one of them."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from django.utils.translation import gettext as _
+
+from apps.reports.audit.auditing import Background
+from apps.reports.audit.drafts import read_draft
+from apps.reports.audit.syntax import section_name
+from apps.reports.claims import Claim, ClaimType, Declared
+from apps.reports.composing import Manuscript
+from apps.reports.findings import Fault
+from apps.reports.writing.records import Role, Work
+
+
+def assemble(title: str, sections: Sequence[str], work: Work, room: int) -> tuple[str, Background]:
+    """A blocked claim is left out. It stays on the record with its agent."""
+    writers = [agent for agent in work.agents if agent.role is Role.WRITER]
+    written = [claim for agent in writers for claim in agent.claims if not claim.is_blocked]
+    kept = _fitting(written, room)
+    manuscript = Manuscript(title)
+    for section in sections:
+        manuscript.heading(section)
+        for agent in writers:
+            claims = [one for one in agent.claims if one.section == section and one.id in kept]
+            for _number, paragraph in groupby(claims, lambda claim: claim.paragraph):
+                manuscript.block(" ".join(_sentence(claim, manuscript) for claim in paragraph))
+    named = {ground for claim in written for ground in claim.grounds}
+    background = Background(
+        manuscript.references,
+        is_outlined=True,
+        grounds=tuple(claim for claim in work.standing(*Role) if claim.id in named),
+        declarations=tuple(_declared(claim) for claim in written if claim.id in kept),
+        waived_gates=tuple(gate.number for gate in work.gates if gate.is_waived),
+    )
+    return manuscript.text(), background
+
+
+def _fitting(claims: Sequence[Claim], room: int) -> set[str]:
+    """Past the page limit, the longest sections lose their ends first."""
+    by_section = (list(own) for _, own in groupby(claims, lambda claim: claim.section))
+    in_turn = sorted(
+        ((n, one) for own in by_section for n, one in enumerate(own)), key=lambda p: p[0]
+    )
+    return {claim.id for _, claim in in_turn if (room := room - len(claim.text)) >= 0}
+
+
+def _sentence(claim: Claim, manuscript: Manuscript) -> str:
+    label = ""
+    if claim.claim_type is ClaimType.SPECULATIVE:
+        label = _("[추측]")
+    elif claim.claim_type is ClaimType.INTERPRETIVE and claim.has_evidence:
+        label = _("[해석]")
+    elif not claim.is_verified or any(one.fault is Fault.WEAK_SOURCE for one in claim.findings):
+        label = _("[확인 필요]")
+    # Without a full stop it would run into the next sentence.
+    stop = "" if claim.text.rstrip("”\"'’").endswith((".", "!")) else "."
+    marks = manuscript.marks(source for source in claim.sources if source.verified)
+    return f"{label} {claim.text}{stop}{marks}".lstrip()
+
+
+def _declared(claim: Claim) -> Declared:
+    statement = f"{section_name(claim.section)} {read_draft(claim.text).sentences[0].statement}"
+    stated = (claim.confidence, claim.effect_size, claim.uncertainty, claim.grounds)
+    return Declared(claim.id, claim.claim_type, *stated, statement)
