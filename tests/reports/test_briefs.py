@@ -1,0 +1,134 @@
+import io
+import json
+
+import docx
+import pypdfium2
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from apps.documents.models import Chunk, Document
+from apps.reports import actions, approval
+from apps.reports.models import Report
+from apps.tenants.models import AuditEntry, ReviewPolicy
+from apps.tenants.roles import Audience, Role
+from tests.reports.team import QUESTION, SENTENCES, ended, write
+from tests.support.waiting import eventually
+
+OUTLINE = ["대출 기간", "연체료"]
+
+
+def brief_by(person, **fields):
+    with person.school.scope():
+        order = {"question": QUESTION, "mode": "brief", "outline": OUTLINE} | fields
+        rows = Report.objects.filter(id=actions.request_report(person.actor, **order).id)
+        return eventually(lambda: not (found := rows.get()).is_working and found)
+
+
+def test_a_brief_quotes_under_the_outline_and_exports_with_its_audit(library, provider):
+    library.change(uses_writing_model=False)
+    refused = library.api.post("/reports", json={"question": QUESTION, "mode": "quick"})
+    assert (refused.status_code, refused.json()["error"]["code"]) == (409, "no_writing_model")
+    brief = write(library, "brief", outline=OUTLINE, question="대출 #set <b>규정</b>")
+    assert (brief["status"], brief["grade"], provider.requests) == ("passed", "A", [])
+    for topic in OUTLINE:
+        assert f"## {topic}\n\n> {SENTENCES[topic]} [" in brief["text"]
+    path = f"/reports/{brief['id']}/file"
+    files = {
+        kind: library.api.get(path, params={"format": kind})
+        for kind in ("md", "json", "pdf", "docx")
+    }
+    assert files["md"].text.startswith(brief["text"]) and json.loads(files["json"].text) == brief
+    pdf = "".join(
+        p.get_textpage().get_text_range() for p in pypdfium2.PdfDocument(files["pdf"].content)
+    )
+    word = "".join(p.text for p in docx.Document(io.BytesIO(files["docx"].content)).paragraphs)
+    for text in (pdf, word):
+        for expected in (
+            "#set <b>규정</b>",
+            "14일로 한다",
+            "참고문헌",
+            brief["certificate"]["content_hash"],
+        ):
+            assert expected in text
+    assert library.api.get(path, params={"format": "exe"}).status_code == 400
+    assert "event: finished" in library.api.get(f"/reports/{brief['id']}/events").text
+    with library.scope():
+        assert AuditEntry.objects.get(action="report.finished").details["status"] == "passed"
+    assert [row["id"] for row in library.api.get("/reports").json()["results"]] == [brief["id"]]
+    assert library.api.get(f"/audits/{brief['id']}").status_code == 404
+    assert library.api.delete(f"/reports/{brief['id']}").status_code == 204
+
+
+def test_a_section_without_evidence_stays_empty_and_a_correction_is_what_is_quoted(library):
+    correction = "도서의 대출 기간은 21일로 한다."
+    with library.scope():
+        Chunk.objects.filter(text__contains="14일").update(human_feedback=correction)
+    brief = write(library, "brief", outline=["대출 기간", "주차장 요금"])
+    assert f"> {correction}" in brief["text"] and "14일" not in brief["text"]
+    assert "## 주차장 요금\n\n## 참고문헌" in brief["text"]
+    assert (brief["status"], brief["ptcs"]) == ("rejected", 50)
+
+
+def test_only_those_who_can_read_its_sources_can_read_a_report(library):
+    teacher, reviewer = library.teacher, library.person(Role.REVIEWER)
+    report = brief_by(teacher)
+    everyone = (teacher, reviewer, library.person(Role.TEACHER))
+
+    def statuses():
+        return [person.get("report", report.id).status_code for person in everyone]
+
+    assert statuses() == [200, 200, 404]
+    assert reviewer.post("report-delete", report.id).status_code == 404
+    for readers, expected in (
+        ([teacher.membership], [200, 404, 404]),
+        ([library.owner.membership], [404] * 3),
+    ):
+        closed = library.collection(Audience.NAMED, readers, f"{readers[0].id}")
+        with library.scope():
+            Document.objects.update(collection=closed)
+        assert statuses() == expected
+    assert QUESTION not in teacher.get("reports").text
+
+
+def test_a_held_report_shows_nothing_until_it_is_released(library):
+    library.change(review_policy=ReviewPolicy.HOLD_ALL)
+    teacher, reviewer = library.teacher, library.person(Role.REVIEWER)
+    released, refused = brief_by(teacher), brief_by(teacher)
+
+    def is_shown(report):
+        pages = [teacher.get(name, report.id) for name in ("report", "report-edit", "report-file")]
+        return {b"14\xec\x9d\xbc" in page.getvalue() for page in pages}
+
+    assert (released.status, is_shown(released)) == ("held", {False})
+    assert "14일" in reviewer.get("report", released.id).text
+    with library.scope():
+        assert set(approval.awaiting(reviewer.actor)) == {released, refused}
+        assert approval.approve(reviewer.actor, released.id).certificate
+        approval.reject(reviewer.actor, refused.id, "범위가 좁습니다.")
+        assert not approval.awaiting(reviewer.actor)
+    assert (is_shown(released), is_shown(refused)) == ({True}, {False})
+    assert "범위가 좁습니다." in teacher.get("report", refused.id).text
+    teacher.post("report-edit", released.id, text=released.text + "\n")
+    assert ended(library, released.id)["status"] == "held"
+    assert 'data-valid="false"' in teacher.get("report-certificate", released.id).text
+
+
+def test_the_list_runs_a_fixed_number_of_queries_and_a_refusal_keeps_the_form(library):
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            assert library.teacher.get("reports").status_code == 200
+        return len(captured)
+
+    brief_by(library.teacher)
+    queries()
+    few = queries()
+    brief_by(library.teacher)
+    assert queries() == few
+    refused = library.teacher.post(
+        "report-new", question="남겨 둘 질문", mode="brief", template="teaching_brief"
+    )
+    assert (
+        refused.status_code == 400
+        and "남겨 둘 질문" in refused.text
+        and "개요가 필요" in refused.text
+    )
