@@ -1,0 +1,70 @@
+"""Compress 100 pages of the statutes, and count the questions whose evidence is lost.
+
+The compressor sees the questions and never their evidence. It serves them one at a time, in
+groups as large as a report's outline, and all at once.
+"""
+
+import time
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from benchmarks.statute_library import cases, statute_library
+
+if TYPE_CHECKING:
+    from apps.tenants.actors import Actor
+
+FILES = (
+    "교육기본법.md",
+    "대학등록금규칙.md",
+    "초중등교육법.md",
+    "학교폭력예방법.md",
+    "학교폭력예방법-시행령.md",
+    "학원법.md",
+    "학원법-시행령.md",
+    "학원법-시행규칙.md",
+)
+GROUP = 10
+
+
+def measure(actor: "Actor") -> None:
+    from apps.documents.models import Chunk
+    from apps.language.inference.client import inference
+    from apps.reports.audit.catalogue import letters
+    from apps.reports.audit.shelf import Shelf
+    from apps.reports.genres import PAGE_CHARACTERS
+    from apps.reports.writing.gathering import digest
+
+    shelf = Shelf(actor)
+    chunks = Chunk.objects.filter(version__filename__in=FILES).order_by("version", "position")
+    holdings = shelf.take(chunks.values_list("id", flat=True))
+    whole = "".join(one.passage.text for one in holdings)
+    asked = [case for case in cases("statute_questions.jsonl") if case.get("source") in FILES]
+    print(f"pages={len(whole) / PAGE_CHARACTERS:.0f} questions={len(asked)}")
+    for size in (1, GROUP, len(asked)):
+        runs, lost, started = [], 0, time.monotonic()
+        for at in range(0, len(asked), size):
+            group = asked[at : at + size]
+            result = digest(holdings, [case["question"] for case in group], shelf, inference())
+            # As the original has them, with the list marks that some evidence runs across.
+            kept = letters(
+                "".join(
+                    one.passage.text[start:end]
+                    for one in shelf.take(result.excerpts)
+                    for start, end in result.excerpts[one.source.chunk_id].spans
+                )
+            )
+            for case in group:
+                evidence = [case["evidence"], *case.get("other_evidence", [])]
+                lost += not any(letters(one) in kept for one in evidence)
+            runs.append(result.measured)
+        print(
+            f"questions_per_run={size} savings={fmean(run.savings for run in runs):.3f}",
+            f"loss={lost / len(asked):.3f} own_estimate_of_loss={fmean(r.loss for r in runs):.3f}",
+            f"seconds_per_run={(time.monotonic() - started) / len(runs):.1f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    with statute_library(FILES) as operator:
+        measure(operator)
