@@ -10,7 +10,8 @@ from rest_framework.response import Response
 
 from apps.operations import erasing
 from apps.tenants.api.views import TenantView
-from apps.tenants.refusals import Refusal
+from apps.tenants.models import Membership
+from apps.tenants.refusals import Refusal, one
 from apps.tenants.roles import Scope
 
 
@@ -33,7 +34,8 @@ class Erasures(TenantView):
         if len(person) != 1:
             raise Refusal("invalid", _("member_id와 end_user 가운데 하나만 보내 주세요."))
         if "member_id" in person:
-            erasing.erase_member(self.actor, person["member_id"])
+            member = one(Membership.objects.select_related("user"), id=person["member_id"])
+            erasing.erase_person(self.actor, member.user)
         else:
             erasing.erase_end_user(self.actor, person["end_user"])
         return Response(status=204)

@@ -9,34 +9,44 @@ from django.contrib.admin.utils import NestedObjects
 from django.core.files.storage import default_storage
 from django.db import DEFAULT_DB_ALIAS, models, transaction
 
+from apps.answers.models import Answer
 from apps.jobs.models import Job, Stream
 from apps.operations import exports, tables
 from apps.operations.models import Export
 from apps.tenants import audit
 from apps.tenants.actors import Actor, memberships_of
 from apps.tenants.members import remove_member
-from apps.tenants.models import Invitation, Membership, User
-from apps.tenants.refusals import one
+from apps.tenants.models import AuditEntry, Invitation, Membership, User
 from apps.tenants.roles import Scope
 
 
+def find_person(email: str) -> User | None:
+    """A member or a former one. Any other account must look the same as none."""
+    if not (user := User.objects.filter(email=email.strip().lower()).first()):
+        return None
+    left = AuditEntry.objects.filter(action="member.removed", details__user=str(user.id))
+    return user if Membership.objects.filter(user=user).exists() or left.exists() else None
+
+
 @transaction.atomic
-def erase_member(actor: Actor, member_id: uuid.UUID) -> None:
+def erase_person(actor: Actor, user: User) -> None:
     """Their account goes too, unless they belong to another organisation."""
     actor.require(Scope.MANAGE)
-    member = one(Membership.objects.select_related("user"), id=member_id)
-    theirs = [
-        row
-        for key in tables.keys_to(Membership)
-        if tables.is_personal(key)
-        for row in key.model._base_manager.filter(**{key.name: member})
-    ]
-    _erase(theirs)
-    Invitation.objects.filter(email=member.user.email).delete()
-    # This refuses, and so undoes the rest, for the last owner or an admin who tries an owner.
-    remove_member(actor, member_id)
-    delete_unused_accounts([member.user_id])
-    audit.record(actor, "member.erased", member_id)
+    # A removed member's questions no longer point at them, but the audit log knows which they are.
+    asked = AuditEntry.objects.filter(action="question.asked", user_id=user.id).values("subject_id")
+    _erase(Answer.objects.filter(id__in=asked))
+    Invitation.objects.filter(email=user.email).delete()
+    if member := Membership.objects.filter(user=user).first():
+        _erase(
+            row
+            for key in tables.keys_to(Membership)
+            if tables.is_personal(key)
+            for row in key.model._base_manager.filter(**{key.name: member})
+        )
+        # This refuses, and so undoes the rest, for the last owner or an admin who tries an owner.
+        remove_member(actor, member.id)
+    audit.record(actor, "person.erased", user.id)
+    delete_unused_accounts([user.id])
 
 
 @transaction.atomic

@@ -26,6 +26,8 @@ from apps.operations.archives import BadArchive
 from apps.operations.deleting import delete_files
 from apps.tenants import audit
 from apps.tenants.models import ApiKey, Organization, Plan, User
+from apps.tenants.organizations import find_or_create_user
+from apps.tenants.refusals import Refusal
 from apps.tenants.scope import tenant_scope
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -107,8 +109,14 @@ class _Import:
 
     def _find_people(self) -> None:
         for person in self._manifest["people"]:
-            user = User.objects.filter(email=str(person["email"]).lower()).first()
-            user = user or User.objects.create_user(person["email"], name=person["name"])
+            email = str(person["email"]).strip().lower()
+            if not User.objects.filter(email=email).exists():
+                User.objects.create_user(email, name=person["name"])
+            try:
+                user, _password = find_or_create_user(email)
+            except Refusal:
+                message = f"Someone signed up here as {email}, and has yet to confirm the address."
+                raise BadArchive(message) from None
             self._uuids[person["id"]] = str(user.id)
 
     def _choose_ids(self, table: tables.Table) -> None:

@@ -14,7 +14,7 @@ from apps.operations.models import Export
 from apps.operations.owners import is_owner, require_owner
 from apps.tenants import rates
 from apps.tenants.actors import Actor
-from apps.tenants.models import Membership
+from apps.tenants.models import User
 from apps.tenants.pages import page
 from apps.tenants.roles import Scope
 
@@ -25,10 +25,9 @@ _DELETION_TRIES_A_MINUTE = 5
 class ErasureForm(forms.Form):
     email = forms.EmailField(label=_("지울 사람의 이메일"))
 
-    def clean_email(self) -> Membership:
-        email = self.cleaned_data["email"].lower()
-        if member := Membership.objects.filter(user__email=email).first():
-            return member
+    def clean_email(self) -> User:
+        if person := erasing.find_person(self.cleaned_data["email"]):
+            return person
         raise forms.ValidationError(_("이 이메일을 쓰는 구성원이 없습니다."))
 
 
@@ -66,12 +65,12 @@ def erase(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = ErasureForm(request.POST)
     if not form.is_valid():
         return _show(request, actor, erasure=form)
-    member = form.cleaned_data["email"]
-    erasing.erase_member(actor, member.id)
+    person = form.cleaned_data["email"]
+    erasing.erase_person(actor, person)
     messages.success(request, _("그 사람의 기록을 지웠습니다."))
     return (
         redirect("home")
-        if member == actor.membership
+        if person.id == actor.user_id
         else redirect("data", actor.organization.slug)
     )
 

@@ -7,6 +7,7 @@ import zipfile
 from datetime import timedelta
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
@@ -18,6 +19,7 @@ from apps.operations import tables
 from apps.operations.models import Export
 from apps.tenants.actors import Actor
 from apps.tenants.directory import name_counsellors
+from apps.tenants.members import remove_member
 from apps.tenants.models import AuditEntry, Organization, User
 from apps.tenants.roles import Role
 from tests.support.furnishing import furnish
@@ -152,13 +154,16 @@ def test_only_a_counsellor_exports_a_question_that_discloses_harm(school):
     assert school.owner.get("data-download", export.id).status_code == 403
 
 
-def test_nothing_of_an_erased_person_remains(school):
+@pytest.mark.parametrize("left_earlier", [False, True])
+def test_nothing_of_an_erased_person_remains(school, left_earlier):
     school.upload(RULES)
     student, marker = school.student, secrets.token_hex(6)
     with school.scope():
         ask(student.actor, f"{QUESTION} {marker}")
         kept = ask(school.teacher.actor, QUESTION)
-    school.settle()
+        school.settle()
+        if left_earlier:
+            remove_member(school.operator, student.membership.id)
     exported(school)
     assert marker in str(contents(school))
     assert school.owner.post("data-erase", email=student.user.email.upper()).status_code == 302
@@ -172,6 +177,7 @@ def test_erasure_leaves_a_persons_other_school_and_the_last_owner(school, other_
     shared = school.person(Role.TEACHER, other_school.owner.user)
     with school.scope():
         asked = ask(school.owner.actor, QUESTION)
+    assert school.owner.post("data-erase", email=other_school.student.user.email).status_code == 400
     call_command("erase_person", school.slug, shared.user.email)
     assert (
         other_school.owner.get("data").status_code == 200 and shared.get("data").status_code == 404
@@ -183,4 +189,13 @@ def test_erasure_leaves_a_persons_other_school_and_the_last_owner(school, other_
         call_command("erase_person", school.slug, school.owner.user.email)
     assert school.owner.get("answer", asked.id).status_code == 200
     with school.scope():
-        assert AuditEntry.objects.filter(action="member.erased").count() == 1
+        assert AuditEntry.objects.filter(action="person.erased").count() == 1
+
+
+def test_an_import_gives_no_school_to_someone_who_only_claims_an_address(school, tmp_path):
+    user, slug = school.owner.user, secrets.token_hex(8)
+    call_command("export_organization", school.slug, tmp_path / "export")
+    EmailAddress.objects.update_or_create(user=user, email=user.email, defaults={"verified": False})
+    with pytest.raises(CommandError, match="yet to confirm"):
+        call_command("import_organization", tmp_path / "export", slug=slug)
+    assert not Organization.objects.filter(slug=slug).exists()
