@@ -4,6 +4,7 @@ import functools
 import itertools
 import uuid
 from collections.abc import Iterable
+from typing import cast
 
 from django.contrib.admin.utils import NestedObjects
 from django.core.files.storage import default_storage
@@ -67,8 +68,9 @@ def _erase(rows: Iterable[models.Model]) -> None:
     doomed = NestedObjects(DEFAULT_DB_ALIAS)
     for _table, alike in itertools.groupby(rows, type):
         doomed.collect(list(alike))
+    by_table = cast(dict[tables.Table, set[models.Model]], doomed.model_objs)
     stream_ids = []
-    for table, found in doomed.model_objs.items():
+    for table, found in by_table.items():
         for key in tables.keys_to(Stream):
             if key.model is table:
                 stream_ids += [getattr(row, key.attname) for row in found]
@@ -78,7 +80,7 @@ def _erase(rows: Iterable[models.Model]) -> None:
     # Jobs first, as a worker locks them first: this waits out a write that is under way.
     list(Job.objects.filter(stream__in=stream_ids).select_for_update().values_list("id"))
     Stream.objects.filter(id__in=stream_ids).delete()
-    for table, found in doomed.model_objs.items():
+    for table, found in by_table.items():
         table._base_manager.filter(pk__in=[row.pk for row in found]).delete()
     exports.discard(Export.objects.all())
 

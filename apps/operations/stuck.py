@@ -1,7 +1,6 @@
 """Jobs that need the operator's eye, across every organisation."""
 
 import uuid
-from datetime import timedelta
 
 from django.db import connection, transaction
 from django.utils import timezone
@@ -12,7 +11,7 @@ from apps.jobs.running import MOST_TRIES
 from apps.tenants import audit
 from apps.tenants.scope import tenant_scope
 
-_LATE, _LONG, _RECENT = timedelta(minutes=5), timedelta(hours=1), timedelta(days=7)
+_LATE, _LONG, _RECENT = "5 minutes", "1 hour", "7 days"
 
 
 def stuck_jobs() -> list[Job]:

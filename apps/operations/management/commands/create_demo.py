@@ -41,10 +41,11 @@ class Command(BaseCommand):
                 ]
                 name_counsellors(actor, members[:1])
                 demo_school.furnish(actor)
+        command = "./run" if (settings.ROOT / "run").exists() else "gyojeong"
         self.stdout.write(
             f"\nA demo school is ready. This password is shown only once.\n"
             f"  Owner:    {_PEOPLE[Role.OWNER]}\n"
             f"  Student:  {_PEOPLE[Role.STUDENT]}\n"
             f"  Password: {password}\n"
-            f"  If you lose it: ./run manage changepassword {_PEOPLE[Role.OWNER]}\n"
+            f"  If you lose it: {command} manage changepassword {_PEOPLE[Role.OWNER]}\n"
         )
