@@ -30,6 +30,7 @@ def test_no_secret_is_exported():
         for table in tables.exported_tables()
         for field in table._meta.fields
         if re.search(r"digest|secret|password|token$", field.name)
+        and not isinstance(field, models.BooleanField)
     }
     assert suspects == tables.SECRET_FIELDS
 

@@ -62,7 +62,7 @@ def test_the_operator_stops_a_stuck_job_and_tries_it_again(school):
     with school.scope():
         with transaction.atomic():
             answer = ask(school.student.actor, "휴학 기간은?")
-            jobs = Job.objects.filter(subject_id=answer.id)
+            jobs = Job.objects.filter(subject_id=answer.id, kind="answers.answer")
             hung = {
                 "due_at": timezone.now() + timedelta(hours=1),
                 "created_at": timezone.now() - timedelta(hours=2),
