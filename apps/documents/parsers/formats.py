@@ -128,4 +128,6 @@ def _with_scans_read(parsed: Parsed) -> Parsed:
     from apps.documents.parsers.pdf import layout, pages
 
     read = layout.laid_out([page for scan in scans for page in pages.photo_pages(scan)])
+    if not read.blocks:
+        return parsed
     return replace(parsed, blocks=parsed.blocks + read.blocks, warnings=read.warnings)
