@@ -1,9 +1,10 @@
-"""How well and how fast claims are checked: ./run exec python -m benchmarks.claims
+"""How well and how fast claims are checked: ./run exec python -m benchmarks.claims [--every N]
 
 The demo's claims (model-labelled) are checked against the demo library, search included. Where
 the shared data is present, the statute claims are then checked against their own articles.
 """
 
+import argparse
 import csv
 import json
 import re
@@ -48,7 +49,7 @@ def measure(name: str, cases: list[Case]) -> None:
     )
 
 
-def measure_demo() -> None:
+def measure_demo(step: int) -> None:
     from apps.checks.library import check_against_library
     from apps.documents.models import Version
     from apps.operations.demo_school import furnish
@@ -73,7 +74,7 @@ def measure_demo() -> None:
             )
             for row in csv.DictReader(lines, delimiter="\t")
         ]
-        measure("Demo library", cases)
+        measure("Demo library", cases[::step])
 
 
 def statute_cases() -> Iterator[Case]:
@@ -87,7 +88,10 @@ def statute_cases() -> Iterator[Case]:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--every", type=int, default=1, help="check only every Nth claim")
+    step = parser.parse_args().every
     with running_instance():
-        measure_demo()
+        measure_demo(step)
         if DATA.exists():
-            measure("Statutes", list(statute_cases()))
+            measure("Statutes", list(statute_cases())[::step])
