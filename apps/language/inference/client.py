@@ -3,7 +3,9 @@
 import json
 import os
 import socket
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -94,5 +96,19 @@ class Inference:
         return list(reply["results"])
 
 
-def inference(priority: Priority = Priority.INTERACTIVE) -> Inference:
-    return Inference(os.environ["GYOJEONG_INFERENCE_SOCKET"], priority)
+_usual = ContextVar("priority", default=Priority.INTERACTIVE)
+
+
+@contextmanager
+def at_priority(priority: Priority) -> Iterator[None]:
+    """For bulk work that goes through code written for people who are waiting."""
+    token = _usual.set(priority)
+    try:
+        yield
+    finally:
+        _usual.reset(token)
+
+
+def inference(priority: Priority | None = None) -> Inference:
+    chosen = _usual.get() if priority is None else priority
+    return Inference(os.environ["GYOJEONG_INFERENCE_SOCKET"], chosen)
