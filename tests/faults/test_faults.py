@@ -25,9 +25,10 @@ def half_done(cluster, kinds=KINDS):
     ((began,),) = cluster.rows("SELECT now()")
     tables = {work.table for work in works}
     with contextlib.closing(cluster.connect()) as holder:
-        holder.execute(f"LOCK {', '.join(tables)} IN SHARE MODE")
-        for work in works:
-            work.start()
+        with cluster.paused_workers():
+            for work in works:
+                work.start()
+            holder.execute(f"LOCK {', '.join(tables)} IN SHARE MODE")
         eventually(lambda: tables <= {table for (table,) in cluster.rows(_WAITING_FOR)})
         yield works
     cluster.settle()

@@ -6,6 +6,8 @@ strikes at a known point inside a transaction. To add a kind, write a class and 
 
 import itertools
 
+from tests.exams import sample
+
 _numbers = itertools.count(11)
 
 
@@ -96,4 +98,36 @@ class Reindex(Work):
         self.school.api.delete(f"/documents/{self.document['id']}").raise_for_status()
 
 
-KINDS = [Upload, Answer, Reindex]
+class Exam(Work):
+    table = "exams_revision"
+
+    def start(self):
+        reply = self.school.api.post("/exams/written", json=sample.content())
+        self.id = reply.raise_for_status().json()["id"]
+
+    def check(self):
+        runs = "SELECT id, status FROM exams_examrun WHERE exam_set_id = %s"
+        ((run_id, status),) = self.cluster.rows(runs, self.id)
+        assert status == "done" and self.events(run_id).count(("validation", None)) == 1
+        judged = "SELECT judgement IS NOT NULL FROM exams_revision WHERE exam_set_id = %s"
+        assert self.cluster.rows(judged, self.id) == [(True,)]
+
+
+class Report(Work):
+    table = "reports_reportsource"
+
+    def prepare(self):
+        self.document = self.school.upload(self.text, f"{self.days}.md")
+
+    def start(self):
+        order = {"question": "도서 대출", "mode": "brief", "outline": ["도서의 대출 기간"]}
+        self.id = self.school.api.post("/reports", json=order).raise_for_status().json()["id"]
+
+    def check(self):
+        report = self.school.api.get(f"/reports/{self.id}").json()
+        assert report["status"] in ("passed", "rejected") and f"{self.days}일" in report["text"]
+        assert self.events(self.id).count(("finished", report["status"])) == 1
+        self.school.api.delete(f"/documents/{self.document['id']}").raise_for_status()
+
+
+KINDS = [Upload, Answer, Reindex, Exam, Report]
