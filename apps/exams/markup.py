@@ -16,6 +16,8 @@ _TAG = re.compile(r"<(/?)(u|box|sup|sub)>|<figure ([0-9a-f]{16})>")
 _RANGE = re.compile(r"<range ([A-Z])>|</range>")
 _ROW = re.compile(r"\|.*\|")
 _MOST_COLUMNS = 12
+# On a line of its own, it parts a question's material from the 〈보기〉 under it.
+BOX_TITLE = "〈보 기〉"
 # A picture prints at this many pixels an inch, or smaller where its column is narrower.
 FIGURE_DPI = 300
 CIRCLED = "㉠-㉭㉮-㉻ⓐ-ⓩⒶ-Ⓩ"

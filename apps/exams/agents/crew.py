@@ -14,7 +14,8 @@ from pydantic import BaseModel
 from apps.exams.models import ExamRun
 from apps.jobs.running import Run
 from apps.language.llm.client import MAX_TOKENS, WritingModel
-from apps.language.llm.configuration import ModelRole, is_configured
+from apps.language.llm.configuration import Configuration, ModelRole, configured, is_configured
+from apps.language.llm.failures import Misconfigured
 from apps.language.llm.messages import Reply, Request
 from apps.language.meter import OutOfTokens, Usage
 from apps.tenants import metering
@@ -101,9 +102,16 @@ class Crew:
         self.run.emit(kind, agent=agent, **data)
 
     def _model(self, agent: Agent) -> WritingModel:
-        usual = WritingModel(self._meter).configuration
-        own = os.environ.get(f"GYOJEONG_LLM_MODEL_EXAM_{agent.name}", "").strip()
-        name = own or usual.models[_ROLES.get(agent, ModelRole.ROUTER)]
-        return WritingModel(
-            self._meter, dataclasses.replace(usual, models={ModelRole.WRITER: name})
-        )
+        own = dataclasses.replace(_configuration(), models={ModelRole.WRITER: model_name(agent)})
+        return WritingModel(self._meter, own)
+
+
+def model_name(agent: Agent) -> str:
+    own = os.environ.get(f"GYOJEONG_LLM_MODEL_EXAM_{agent.name}", "").strip()
+    return own or _configuration().models[_ROLES.get(agent, ModelRole.ROUTER)]
+
+
+def _configuration() -> Configuration:
+    if found := configured():
+        return found
+    raise Misconfigured("No writing model is set. See GYOJEONG_LLM_PROVIDER.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from apps.exams.content import CHOICE_MARKS, Choice, Content, Question
 from apps.exams.importing import transcript
 from apps.exams.importing.drafts import YEARS, Draft, DraftSet
-from apps.exams.markup import plain
+from apps.exams.markup import BOX_TITLE, plain
 
 _RANGE = re.compile(r"\[\s*(\d{1,2})\s*[~∼～〜–-]\s*(\d{1,2})\s*\]\s*(.*)")
 _NUMBERED = re.compile(r"(\d{1,3})\s*\.(?!\d)\s*(.*)")
@@ -110,8 +110,10 @@ def _continued(question: _Question, line: str) -> bool:
         question.choices[-1] = f"{question.choices[-1]} {line}".strip()
     elif not question.box and _stem_goes_on(question.stem, line):
         question.stem += f" {line}"
-    elif text := transcript.without_box_title(line):
-        question.box.append(text)
+    else:
+        text = transcript.without_box_title(line)
+        question.box += [BOX_TITLE] if text != line and question.box else []
+        question.box += [text] if text else []
     return True
 
 

@@ -6,14 +6,16 @@ from apps.exams.markup import CIRCLED
 from apps.language.text import normalize
 
 _OPENER = re.compile(rf"(?:([{CIRCLED}])|\[([A-Z])\]) ?\(")
+_WRAPPED_PART = re.compile(r"(?:^|(?<=[.\n] )|(?<=[.\n]))(\([가-마]\)) ?\(")
 _POWER = re.compile(r"\^(-?\d+(?:\.\d+)?)")
 _BOX_TITLE = re.compile(r"^\s*[<〈〈＜]\s*보\s*기\s*[>〉〉＞](?![은는을를의에와과])\s*")
 _POINTS = re.compile(r"\s*\[\s*(\d)\s*점\s*\]")
 # Where a transcript has lost its line breaks, these are the ones that can be told from the text.
 _LOST_BREAKS = [
-    (r"(?:^|(?<=[.?!>-])) ?(\([가-마]\))(?![은는이가을를의에와과,～~(])\s*", r"\n\1\n"),
+    (r"(?:^|(?<=[.?!>\n-])) ?(\([가-마]\))(?![은는이가을를의에와과,～~(])\s*", r"\n\1\n"),
     (r"(?<=[가-힣][다요까라][.?])(?=[가-힣‘“㉠-㉻ⓐ-ⓩ]|\d\d)", r"\n"),
     (r"(?<=[.?!…]) (?=[가-힣]{1,5} ?\d(?:, \d)? : |◦ |\[자료 ?\d\][^은는을를이가에])", r"\n"),
+    (r"(?<=[.?!]”)(?=[가-힣“])(?!이?라|하[고며는였더])", r"\n"),
     (r"(?<=</u>) (?=◦ )", r"\n"),
     (r"(<제\d+수>|\(중략\))", r"\1\n"),
     (r" ?(- [가-힣 ]{2,8}, [^\n-]{1,30} -) ?", r"\n\1\n"),
@@ -38,9 +40,22 @@ def inline_text(text: str) -> str:
 def passage_text(text: str) -> str:
     text = inline_text(text)
     if "\n" not in text:
+        text = _with_parts_unwrapped(text)
         for pattern, replacement in _LOST_BREAKS:
             text = re.sub(pattern, replacement, text)
     return text.strip()
+
+
+def _with_parts_unwrapped(text: str) -> str:
+    """(가)(its whole text) is a part of the passage, which gets lines of its own."""
+    position = 0
+    while part := _WRAPPED_PART.search(text, position):
+        position = part.start() + 1
+        if (close := _closing(text, part.end())) is not None:
+            inner = text[part.end() : close]
+            text = f"{text[: part.start()]}\n{part[1]}\n{inner}\n{text[close + 1 :]}"
+            position += 1
+    return text
 
 
 def box_text(text: str) -> str:

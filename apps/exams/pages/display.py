@@ -14,7 +14,7 @@ from apps.exams.content import CHOICE_MARKS, Choice, Content, Kind, Level
 from apps.exams.findings import Finding
 from apps.exams.models import Figure, Revision
 from apps.exams.printing.paragraphs import printed_size
-from apps.exams.printing.sheet import Bracket, Item, Text, box_label, items_of
+from apps.exams.printing.sheet import Bracket, Item, Text, boxes, items_of
 
 _ELEMENTS = {
     "u": ("<u>", "</u>"),
@@ -85,8 +85,7 @@ def panel(
             "printed_number": number + first_number - 1,
             "question": question,
             "stem": render.inline(question.stem),
-            "box": render.text(question.box),
-            "box_label": box_label(question),
+            "boxes": [(title, render.text(text)) for title, text in boxes(question)],
             "explanation": render.text(question.explanation),
             "kind": Kind(question.kind).label if question.kind else "",
             "difficulty": Level(question.difficulty).label if question.difficulty else "",

@@ -37,8 +37,14 @@
 
 #let hanging(lead, body) = grid(columns: (auto, 1fr), column-gutter: 0.4em, lead, body)
 
-#let shown(item, width: 87mm) = {
-  let inner(width) = for one in item.at("items", default: ()) { shown(one, width: width) }
+// Kept in one column, unless it is so tall that moving it would leave most of one empty.
+#let whole(tallest, body, ..spacing) = context {
+  let height = measure(block(width: 87mm, body)).height
+  block(breakable: height > tallest, width: 100%, ..spacing, body)
+}
+
+#let shown(item) = {
+  let inner = for one in item.at("items", default: ()) { shown(one) }
   let body = words(item.at("pieces", default: ()))
   if item.kind == "heading" {
     block(sticky: true, above: 1.3em, below: 0.9em, text(weight: "bold", body))
@@ -62,26 +68,23 @@
       ..item.rows.map(row => row.map(cell => [#words(cell)])).flatten(),
     )
   } else if item.kind == "bracket" {
-    grid(
+    whole(100mm, grid(
       columns: (1.7em, 0.4em, 1fr),
       inset: (y: 2pt),
       grid.cell(align: horizon, item.label),
       grid.cell(stroke: (left: rule, y: rule), []),
-      grid.cell(inset: (left: 1pt, y: 2pt), inner(width)),
-    )
+      grid.cell(inset: (left: 1pt, y: 2pt), inner),
+    ))
   } else if item.kind == "frame" {
-    block(width: 100%, stroke: rule, inset: (x: 6pt, y: 7pt), below: 1em, {
+    block(width: 100%, stroke: rule, inset: (x: 6pt, y: 7pt), above: 1.1em, below: 1em, {
       if item.label != "" {
         place(top + center, dy: -10.5pt, box(fill: white, inset: (x: 3pt), outset: (y: 1pt), item.label))
         v(3pt)
       }
-      inner(width)
+      inner
     })
   } else {
-    context {
-      let height = measure(block(width: width, inner(width))).height
-      block(breakable: height > 150mm, above: 1.9em, width: 100%, inner(width))
-    }
+    whole(170mm, above: 1.9em, inner)
   }
 }
 

@@ -9,16 +9,16 @@ from apps.exams import markup
 from apps.exams.content import CHOICE_MARKS, Content, Question
 from apps.exams.markup import Line, Piece
 
-# The paper is a Korean exam whatever the language of the page, so these words are not translated.
+# The paper is a Korean exam whatever the language of the page, so its words are not translated.
 _DIRECTION = "다음 글을 읽고 물음에 답하시오."
-_BOX_LABEL = "〈보 기〉"
 _MENTIONS_BOX = re.compile(r"보\s*기\s*[>〉〉＞]")
 _NEGATION = re.compile(r"(않[은는]|아닌|없는|어려운)(?=\s*것[^?,.]{0,14}\?)")
 _CREDIT = re.compile(r"[-－–] ?.{2,50} ?[-－–]")
+_UNINDENTED = re.compile(r"[◦*]|[ㄱ-ㅎ]\. |[가-힣]{1,5} ?[\d, ]{0,5}: ")
 _PART_TITLE = re.compile(r"\([가-하]\)")
 # A line of verse is short and does not end a sentence.
 _LONGEST_VERSE = 45
-_SHORT_CHOICE = 6
+_SHORT_CHOICE = 7
 _KEYS_A_ROW = 5
 
 
@@ -112,8 +112,7 @@ def _question(number: int, question: Question) -> Iterator[Item]:
     # As in the real paper, only a question that is not worth the usual two points says so.
     points = f" [{question.points}점]" if question.points != 2 else ""
     yield Text(markup.inline(stem + points), Style.STEM, f"{number}.")
-    if question.box:
-        yield Frame(items_of(question.box), box_label(question))
+    yield from (Frame(items_of(text), label) for label, text in boxes(question))
     choices = list(zip(CHOICE_MARKS, (choice.text for choice in question.choices), strict=False))
     if all(0 < len(markup.plain(text)) <= _SHORT_CHOICE for _, text in choices):
         row = "\u2003 ".join(f"{mark}\u00a0{text}" for mark, text in choices)
@@ -122,8 +121,12 @@ def _question(number: int, question: Question) -> Iterator[Item]:
         yield from (Text(markup.inline(text), Style.CHOICE, mark) for mark, text in choices)
 
 
-def box_label(question: Question) -> str:
-    return _BOX_LABEL if _MENTIONS_BOX.search(question.stem) else ""
+def boxes(question: Question) -> list[tuple[str, str]]:
+    """The title and the text of each frame under the stem."""
+    material, parted, box = f"\n{question.box}\n".partition(f"\n{markup.BOX_TITLE}\n")
+    is_box = not parted and _MENTIONS_BOX.search(question.stem)
+    frames = [(markup.BOX_TITLE if is_box else "", material), (markup.BOX_TITLE, box)]
+    return [(title, text) for title, text in frames if text.strip()]
 
 
 def _explanations(question: Question) -> Iterator[Item]:
@@ -158,4 +161,4 @@ def _style(line: Line) -> Style:
     if _PART_TITLE.fullmatch(text):
         return Style.HEADING
     is_prose = len(text) > _LONGEST_VERSE or text.endswith("다.")
-    return Style.PROSE if is_prose and not text.startswith(("◦", "*")) else Style.VERSE
+    return Style.PROSE if is_prose and not _UNINDENTED.match(text) else Style.VERSE

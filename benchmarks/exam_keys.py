@@ -1,0 +1,60 @@
+"""How the factual check fares against a real paper's official key, and against swapped keys.
+
+./run exec python -m benchmarks.exam_keys [PAPER.json] [--all] [--verbose]
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+from benchmarks.instance import DATA, running_instance
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paper", nargs="?", type=Path, default=DATA / "csat_2023.json")
+    parser.add_argument("--all", action="store_true", help="also questions that are not factual")
+    parser.add_argument("--verbose", action="store_true", help="print each question's scores")
+    options = parser.parse_args()
+    with running_instance():
+        print(json.dumps(measure(options.paper, options.all, options.verbose), indent=1))
+
+
+def measure(paper: Path, everything: bool, verbose: bool) -> dict[str, float]:
+    from apps.exams.checks import facts
+    from apps.exams.checks.structure import structural_findings
+    from apps.exams.importing.child import read
+    from apps.language.inference.client import inference
+
+    contents = [found.content for found in read(paper.read_bytes(), paper.name).sets]
+    questions = [(content.passage, one) for content in contents for one in content.questions]
+    checked = agreed = doubted = swaps = caught = 0
+    started = time.monotonic()
+    for number, (passage, question) in enumerate(questions, 1):
+        if not question.answer or not (everything or facts.is_factual(question)):
+            continue
+        check = facts.check_choices(passage, question, inference())
+        wrong = [n for n in range(1, len(question.choices) + 1) if n != question.answer]
+        checked += 1
+        agreed += check.best == question.answer
+        doubted += check.doubts(question.answer)
+        swaps += len(wrong)
+        caught += sum(map(check.doubts, wrong))
+        if verbose:
+            claims = [(claim.reason.code.value, claim.support) for claim in check.claims]
+            print(number, question.stem, question.answer, claims)
+    return {
+        "questions": len(questions),
+        "structural_findings": sum(len(structural_findings(one, "bank")) for one in contents),
+        "checked": checked,
+        "picks_official_key": agreed,
+        "warns_on_official_key": doubted,
+        "swapped_keys": swaps,
+        "swapped_keys_caught": caught,
+        "seconds_a_question": round((time.monotonic() - started) / max(checked, 1), 1),
+    }
+
+
+if __name__ == "__main__":
+    main()
