@@ -10,6 +10,7 @@ from apps.exams.access import by
 from apps.exams.checks.copying import measured_overlap, overlap_findings
 from apps.exams.checks.structure import structural_findings
 from apps.exams.content import Content
+from apps.exams.markup import wording
 from apps.exams.models import ExamSet, Revision
 from apps.exams.sources import source_passages
 from apps.tenants import audit
@@ -25,6 +26,8 @@ def add_revision(
     current = exam_set.current
     if current and current.content == content and current.sources == list(sources):
         return current
+    if actor is None:
+        _mark_as_generated(exam_set, content)
     revision = Revision(
         exam_set=exam_set,
         number=current.number + 1 if current else 1,
@@ -40,6 +43,14 @@ def add_revision(
     exam_set.save(update_fields=["current", "title", "updated_at", "locked"])
     audit.record(actor, "exam.revised", set_id, revision=revision.number, passed=revision.passed)
     return revision
+
+
+def _mark_as_generated(exam_set: ExamSet, content: Content) -> None:
+    """Once the agents have changed a set, or its passage, it is checked as theirs."""
+    exam_set.origin = ExamSet.Origin.GENERATED
+    if wording(content.passage) != wording(exam_set.content.passage):
+        exam_set.order["has_own_passage"] = False
+    exam_set.save(update_fields=["origin", "order"])
 
 
 def check_in_code(revision: Revision) -> None:

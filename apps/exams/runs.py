@@ -58,9 +58,8 @@ def instruct(
         raise Refusal("no_writing_model", needs, 409)
     make_way(exam_set)
     if exam_set.origin == ExamSet.Origin.WRITTEN:
-        exam_set.origin = ExamSet.Origin.GENERATED
         exam_set.order = {"has_own_passage": bool(exam_set.content.passage)}
-        exam_set.save(update_fields=["origin", "order"])
+        exam_set.save(update_fields=["order"])
     return start_run(actor, exam_set, ExamRun.Kind.WRITE, instruction=instruction, submits=submits)
 
 

@@ -77,7 +77,8 @@ def _desk(run: Run, turn: ExamRun) -> Desk:
     # The agents read what all staff may read, so a set holds nothing that its readers may not.
     actor = Actor.operator(turn.organization)
     order = Order(**turn.exam_set.order)
-    return Desk(Crew(run), turn, actor, order, conversation, is_first_turn=not earlier)
+    is_first_turn = not earlier and turn.exam_set.origin == ExamSet.Origin.GENERATED
+    return Desk(Crew(run), turn, actor, order, conversation, is_first_turn)
 
 
 def _opening_state(turn: ExamRun) -> State:

@@ -60,12 +60,16 @@ def held_at_the_passage(provider):
 
 
 def test_a_set_is_researched_written_checked_and_revised_on_request(studio, provider):
+    # Off while the library fills, or reading the documents would call the provider too.
+    studio.change(uses_writing_model=False)
     studio.upload("# 중합\n\n중합 반응에서 사슬의 길이가 길어질수록 고분자 물질의 강도는 낮아진다.")
     hidden = studio.collection(Audience.STAFF)
     with studio.scope():
         hidden.allows_writing_model = False
         hidden.save()
     studio.upload("# 중합 비밀\n\n중합 시험의 답은 금고에 있다.", "비밀.md", collection=hidden.id)
+    studio.settle()
+    studio.change(uses_writing_model=True)
     provider.respond(Agents(*DRAFT))
     made = request_set(studio, question_count=4)
     revision = made["revision"]
@@ -172,6 +176,14 @@ def test_a_teachers_own_passage_is_left_alone_and_a_hold_policy_is_kept(studio, 
     assert made["revision"]["content"]["passage"] == sample.content()["passage"]
     assert (made["revision"]["passed"], made["revision"]["approval"]) == (True, "submitted")
     assert studio.api.get(f"/exams/{made['id']}/export").status_code == 409
+
+
+def test_a_written_set_becomes_a_generated_one_only_when_the_agents_change_it(studio, provider):
+    made = studio.api.post("/exams/written", json=sample.content()).json()
+    provider.script("2번이 가장 어렵습니다.")
+    assert say(studio, made, "어느 것이 어렵나요?")["origin"] == "written"
+    provider.respond(Agents("passage_editor", passage=sample.content()["passage"] + " 끝이다."))
+    assert say(studio, made, "지문을 늘려 주세요")["origin"] == "generated"
 
 
 def test_an_unsuitable_topic_gets_a_reply_and_no_set(studio, provider):

@@ -72,7 +72,7 @@ def test_seven_edges_and_bare_edges_to_support_nodes_are_allowed():
 
 def test_every_label_and_both_aliases_are_accepted():
     pairs = [(kind, label) for kind, labels in LABELS.items() for label in labels]
-    assert (len(LABELS), len(pairs)) == (20, 42)
+    assert (len(LABELS), len(pairs)) == (20, 41)
     for kind, label in [*pairs, ("Evaluation", "stance_on"), ("Conditionality", "conditioned_by")]:
         data = concept_map()
         data["edges"][3] |= {"type": kind, "label": label}

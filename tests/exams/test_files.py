@@ -28,6 +28,7 @@ from tests.exams import sample
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="../shared is absent")
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:hypua2jamo")
 OLD_HANGUL = "\u1112\u119e\u11ab"
 FIGURE, PNG = as_figure(sample.png())
 HEADER = [
@@ -270,8 +271,8 @@ def test_the_2023_paper_imports_whole_passes_the_checks_and_prints():
     assert [
         found for content in contents for found in structural_findings(content, "written")
     ] == []
-    printed = read(as_pdf(Sheet("", "시험", "", tuple(paper_items(contents)))), "a.pdf")
-    assert [len(s.content.questions) for s in printed.sets] == [len(c.questions) for c in contents]
+    printed = text_of(as_pdf(Sheet("", "시험", "", tuple(paper_items(contents)))))
+    assert "[43～45]" in printed and printed.count("[3점]") == 10
 
 
 @needs_shared

@@ -1,5 +1,6 @@
 """Sets, the bank and papers, in a school with no writing model."""
 
+import copy
 import json
 
 import pypdfium2
@@ -61,7 +62,7 @@ def test_without_a_model_the_page_says_what_generation_needs(school, provider):
 
 def test_each_edit_is_a_revision_and_a_swapped_key_is_doubted(school):
     made = school.api.post("/exams/written", json=sample.content(), headers=WAIT).json()
-    path, content = f"/exams/{made['id']}", made["revision"]["content"]
+    path, content = f"/exams/{made['id']}", copy.deepcopy(made["revision"]["content"])
     assert [finding["code"] for finding in made["revision"]["findings"]] == ["unverified"]
     assert school.api.put(path, json=content).json()["revision"]["number"] == 1
     content["questions"][0]["answer"] = 1
@@ -85,7 +86,8 @@ def test_each_edit_is_a_revision_and_a_swapped_key_is_doubted(school):
 
 def test_the_editor_round_trips_a_set_and_keeps_what_was_typed(school):
     teacher, exam_set = school.teacher, written(school)
-    form = form_of(exam_set.content.as_json()) | {"base": 1}
+    with school.scope():
+        form = form_of(exam_set.content.as_json()) | {"base": 1}
     assert teacher.post("exam-edit", exam_set.id, **form).status_code == 302
     with school.scope():
         assert exam_set.revisions.count() == 1
@@ -224,14 +226,14 @@ def test_the_preview_page_edits_and_drops_sets(school):
 
 def test_studio_and_bank_sets_make_one_renumbered_paper(school):
     money, stars = fill_bank(school)
-    copy = school.api.post(f"/exams/{stars}/copies").json()
-    path, content = f"/exams/{copy['id']}", copy["revision"]["content"]
+    own = school.api.post(f"/exams/{stars}/copies").json()
+    path, content = f"/exams/{own['id']}", own["revision"]["content"]
     assert school.api.post(f"{path}/figures", files={"file": ("a.png", b"text")}).status_code == 400
     name = school.api.post(f"{path}/figures", files={"file": ("a.png", sample.png())}).json()[
         "name"
     ]
     school.api.put(path, json=content | {"passage": f"별 그림\n<figure {name}>"}).raise_for_status()
-    parts = [{"set_id": copy["id"]}, {"set_id": money, "questions": [2]}]
+    parts = [{"set_id": own["id"]}, {"set_id": money, "questions": [2]}]
     plan = {"title": "주간 평가", "header": "한빛 학원", "parts": parts}
     for bad in ([*parts, parts[0]], [{"set_id": money, "questions": [3]}]):
         assert school.api.post("/exam-papers", json=plan | {"parts": bad}).status_code == 400

@@ -59,6 +59,7 @@ class Desk:
     order: Order
     conversation: str
     is_first_turn: bool
+    """Whether this run is the request that `order` came with."""
 
     @property
     def locked(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
 from apps.exams.agents.crew import Agent
@@ -44,7 +45,9 @@ def supervise(desk: Desk, state: State) -> State:
         # The supervisor cannot waive the checks by ending early.
         asked = HandOff(agent="validator", instruction="")
     if state.validations > MOST_REVISIONS:
-        return state.noting("supervisor: out of revisions", next_agent="", reply=reply.text.strip())
+        # Its own words would announce a revision that will not happen.
+        notice = _("수정은 한 번에 세 차례까지 합니다. 남은 문제는 검사 결과에서 확인해 주세요.")
+        return state.noting("supervisor: out of revisions", next_agent="", reply=notice)
     if objection := _objection(desk, state, asked.agent, bool(locked)):
         return state.noting(f"{asked.agent}: refused, {objection}", next_agent=Agent.SUPERVISOR)
     desk.crew.tell(Agent.SUPERVISOR, "handoff", to=asked.agent, text=asked.instruction)

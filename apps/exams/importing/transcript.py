@@ -2,6 +2,8 @@
 
 import re
 
+from apps.exams.content import LONGEST_PASSAGE
+from apps.exams.importing.drafts import Misread
 from apps.exams.markup import CIRCLED
 from apps.language.text import normalize
 
@@ -25,6 +27,8 @@ _LOST_BREAKS = [
 
 
 def inline_text(text: str) -> str:
+    if len(text) > LONGEST_PASSAGE:
+        raise Misread("too_many", f"{len(text)} > {LONGEST_PASSAGE}")
     text = _POWER.sub(r"<sup>\1</sup>", normalize(text))
     position = 0
     while opener := _OPENER.search(text, position):

@@ -38,7 +38,7 @@ def conversation(exam_set: ExamSet) -> list[tuple[ExamRun, list[Entry]]]:
             )
     for run in runs:
         log = logs[run.stream_id]
-        if log and log[-1].text.strip() == run.reply:
+        if log and run.reply and log[-1].text.strip() == run.reply:
             log.pop()
     return [(run, logs[run.stream_id]) for run in runs]
 

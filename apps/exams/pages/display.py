@@ -1,6 +1,7 @@
 """A set as HTML: its text with the marks drawn, and what lights up for each choice."""
 
 import base64
+import json
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
@@ -121,7 +122,7 @@ def panel(
         "passage": render.text(content.passage),
         "questions": questions,
         "findings": [finding for finding in findings if not finding.question],
-        "drawing": {"map": content.concept_map, "choices": lights},
+        "drawing": json.dumps({"map": content.concept_map, "choices": lights}, ensure_ascii=False),
     }
 
 

@@ -3,7 +3,7 @@ const MARK = /[㉠-㉭㉮-㉻ⓐ-ⓩⒶ-Ⓩ\s^]/u;
 const maps = new WeakMap();
 
 function dataOf(exam) {
-  return JSON.parse(exam.querySelector("script[type='application/json']").textContent);
+  return JSON.parse(exam.dataset.drawing);
 }
 
 function drawMaps() {
