@@ -42,8 +42,7 @@ def measure(paper: Path, everything: bool, verbose: bool) -> dict[str, float]:
         swaps += len(wrong)
         caught += sum(map(check.doubts, wrong))
         if verbose:
-            claims = [(claim.reason.code.value, claim.support) for claim in check.claims]
-            print(number, question.stem, question.answer, claims)
+            print(number, question.stem, question.answer, [round(fit, 2) for fit in check.fits])
     return {
         "questions": len(questions),
         "structural_findings": sum(len(structural_findings(one, "bank")) for one in contents),

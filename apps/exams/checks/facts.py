@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from apps.exams.content import CHOICE_MARKS, Content, Kind, Question
 from apps.exams.findings import Finding
 from apps.exams.markup import CIRCLED, wording
+from apps.grounding import likeness
 from apps.grounding.passages import Passage
 from apps.grounding.verdicts import CheckedClaim, Verdict
 from apps.grounding.verifier import verify, verify_each
 from apps.language.inference.client import Inference
+from apps.language.sentences import sentences
 
 _ASKS_FOR_FACTS = re.compile(r"일치|(?:내용|이해)(?:으?로|와|과)|이해한|알 수 (?:있|없)")
 _UNDERLINED = re.compile(rf"([{CIRCLED}]) ?<u>(.*?)</u>", re.DOTALL)
@@ -18,21 +20,20 @@ _UNDERLINED = re.compile(rf"([{CIRCLED}]) ?<u>(.*?)</u>", re.DOTALL)
 _LONGEST_NAME = 25
 # The verifier is weak on paraphrase, so it speaks only when a rival beats the key this clearly.
 _CLEAR_LEAD = 0.5
+# A choice often joins two statements of the passage.
+_NEAREST_SENTENCES = 2
 
 
 @dataclass(frozen=True)
 class ChoiceCheck:
     claims: tuple[CheckedClaim, ...]
+    truths: tuple[float, ...]
     is_negative: bool
 
     @property
     def fits(self) -> list[float]:
         """How well each choice would serve as the key: by being true, or false under a negative stem."""
-        truths = [
-            -0.5 if claim.verdict is Verdict.CONTRADICTED else claim.support
-            for claim in self.claims
-        ]
-        return [-truth for truth in truths] if self.is_negative else truths
+        return [-truth if self.is_negative else truth for truth in self.truths]
 
     @property
     def best(self) -> int:
@@ -51,8 +52,22 @@ def is_factual(question: Question) -> bool:
 def check_choices(passage: str, question: Question, models: Inference) -> ChoiceCheck:
     names = {m: text for m, text in _UNDERLINED.findall(passage) if len(text) <= _LONGEST_NAME}
     claims = [wording(choice.text.translate(str.maketrans(names))) for choice in question.choices]
-    report = verify_each(claims, [Passage(1, wording(passage))], models=models)
-    return ChoiceCheck(report.claims, question.is_negative)
+    text = wording(passage)
+    checked = verify_each(claims, [Passage(1, text)], models=models).claims
+    # The verifier takes the best of several premises, so a distractor in the passage's own words
+    # often passes. The entailment model's view of just the nearest sentences tempers that.
+    nearby = models.entail([(_nearest(text, claim), claim) for claim in claims])
+    truths = (
+        (claim.support + odds.entailment - odds.contradiction) / 2
+        for claim, odds in zip(checked, nearby, strict=True)
+    )
+    return ChoiceCheck(checked, tuple(truths), question.is_negative)
+
+
+def _nearest(passage: str, claim: str) -> str:
+    wanted, every = likeness.grams(claim), sentences(passage)
+    ranked = sorted(every, key=lambda sentence: -len(wanted & likeness.grams(sentence)))
+    return " ".join(sorted(ranked[:_NEAREST_SENTENCES], key=every.index))
 
 
 def choice_findings(content: Content, models: Inference) -> Iterator[Finding]:

@@ -27,21 +27,30 @@ function styles() {
 
 // Returns the function that lights one choice's evidence.
 export function drawMap(container, map) {
+  // A newer draft may have replaced this one while the library loaded.
+  if (!container.isConnected) return;
   const nodes = new Map(map.nodes.map((node) => [node.id, node]));
   const edges = map.edges.filter((edge) => nodes.has(edge.source_id) && nodes.has(edge.target_id));
+  // Just large enough for its nodes, whatever size the container has at this moment.
+  const side = 130 * Math.sqrt(nodes.size);
+  const boundingBox = { x1: 0, y1: 0, w: side, h: side };
   const graph = cytoscape({
     container,
     style: styles(),
-    maxZoom: 2,
-    layout: { name: "circle" },
+    maxZoom: 1.4,
+    layout: { name: "circle", boundingBox },
     elements: [
       ...[...nodes.values()].map(({ id, label, tier }) => ({ data: { id, label, width: 13 * label.length + 12 }, classes: tier })),
       ...edges.map((edge) => ({ data: { source: edge.source_id, target: edge.target_id, label: edge.label } })),
     ],
   });
   // Starting from the circle rather than from chance, a map looks the same each time.
-  graph.layout({ name: "cose", animate: false, randomize: false, padding: 12, idealEdgeLength: () => 60, nodeRepulsion: () => 60000 }).run();
-  new ResizeObserver(() => graph.resize().fit(undefined, 12)).observe(container);
+  graph.layout({ name: "cose", animate: false, randomize: false, boundingBox, padding: 12 }).run();
+  new ResizeObserver((_, observer) => {
+    if (container.isConnected) return graph.resize().fit(undefined, 12);
+    observer.disconnect();
+    graph.destroy();
+  }).observe(container);
   const between = ([one, other]) => graph.getElementById(one).edgesWith(graph.getElementById(other));
 
   return ({ hops = [], breaks = [] }) => {
@@ -52,6 +61,7 @@ export function drawMap(container, map) {
     if (lit.length) graph.elements().difference(lit).addClass("dim");
     lit.addClass("lit");
     broken.addClass("broken");
+    graph.fit(lit, lit.length ? 40 : 12);
     container.dataset.lit = lit.nodes().map((node) => node.id()).sort().join(" ");
   };
 }
