@@ -93,6 +93,15 @@ def test_a_transcript_gets_its_marks_and_paragraphs_back():
     ]
 
 
+def test_numbers_and_spaces_as_other_tools_write_them_are_read():
+    item = sample.past_paper()[0] | {"type": "1.0", "paragraph": "별\xa0하나"}
+    item["problems"][0] |= {"answer": 2.0, "correct_rate": "4.55E+01"}
+    (found,) = read(json.dumps(item).encode(), "a.json").sets
+    question = found.content.questions[0]
+    assert (found.field, found.content.passage) == ("literature", "별 하나")
+    assert (question.answer, question.correct_rate) == (2, 45.5)
+
+
 def test_parts_that_a_transcript_wraps_in_brackets_get_their_own_lines():
     text = "세 경우다. (가)(갑이 샀다.) (나) (을(乙)이 팔았다.) (가)는 드물다."
     assert (

@@ -9,7 +9,7 @@ from apps.exams.importing import transcript, values
 from apps.exams.importing.drafts import YEARS, Draft, DraftSet, Misread
 from apps.language.text import normalize, one_line
 
-_TYPES = {0: Field.READING, 1: Field.LITERATURE, 2: Field.SPEECH, 3: Field.GRAMMAR}
+_TYPES = {"0": Field.READING, "1": Field.LITERATURE, "2": Field.SPEECH, "3": Field.GRAMMAR}
 _ID = re.compile(r"(\d{4})_(\d{1,2})_(?:.*_)?(\d+)-(\d+)")
 
 
@@ -32,13 +32,12 @@ def _set(item: Any, place: str) -> DraftSet:
         transcript.passage_text(_get(item, "paragraph", str, place)),
         tuple(_question(one, f"{place}.problems[{index}]") for index, one in enumerate(problems)),
     )
-    kind = item.get("type")
+    kind = str(item.get("type")).removesuffix(".0")
     return DraftSet(
         content,
         values.whole(item.get("year", named and named[1]), YEARS, f"{place}.year"),
         values.whole(item.get("month", named and named[2]), range(1, 13), f"{place}.month"),
-        values.field_named(item.get("field"), f"{place}.field")
-        or (str(_TYPES.get(kind, "")) if isinstance(kind, int) else ""),
+        values.field_named(item.get("field"), f"{place}.field") or str(_TYPES.get(kind, "")),
     )
 
 

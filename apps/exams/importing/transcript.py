@@ -29,7 +29,7 @@ _LOST_BREAKS = [
 def inline_text(text: str) -> str:
     if len(text) > LONGEST_PASSAGE:
         raise Misread("too_many", f"{len(text)} > {LONGEST_PASSAGE}")
-    text = _POWER.sub(r"<sup>\1</sup>", normalize(text))
+    text = _POWER.sub(r"<sup>\1</sup>", normalize(text).replace("\xa0", " "))
     position = 0
     while opener := _OPENER.search(text, position):
         position = opener.start() + 1

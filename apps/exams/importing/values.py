@@ -19,7 +19,7 @@ _FIELD_WORDS = {
     Field.SPEECH: "화법 작문 화작",
     Field.GRAMMAR: "언어 문법 매체 언매",
 }
-_NUMBER = re.compile(r"(\d{1,9}(?:[.,]\d{1,20})?)\s*(?:학년도|년|월|번|점|%)?")
+_NUMBER = re.compile(r"(\d{1,9}(?:[.,]\d{1,20})?(?:[Ee][+-]?\d{1,2})?)\s*(?:학년도|년|월|번|점|%)?")
 
 
 def number(value: Any, place: str) -> float | None:
