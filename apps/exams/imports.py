@@ -141,7 +141,7 @@ def _with_keys(sets: list[DraftSet], typed: str) -> list[DraftSet]:
 def save_import(actor: Actor, import_id: uuid.UUID) -> PaperImport:
     """A set that fails a check is saved too, marked so, and cannot be printed until it is fixed."""
     upload = _in_preview(actor, import_id)
-    figures = dict(upload.figures.values_list("name", "image"))
+    figures = {figure.name: bytes(figure.image) for figure in upload.figures.all()}
     for draft in map(DraftSet.of, upload.sets):
         content = draft.content
         filing = {"year": draft.year, "month": draft.month, "field": draft.field}

@@ -121,7 +121,7 @@ def copy_set(actor: Actor, set_id: uuid.UUID) -> ExamSet:
     origin = ExamSet.Origin(original.origin)
     origin = ExamSet.Origin.WRITTEN if origin == ExamSet.Origin.BANK else origin
     copy = new_set(actor, origin, original.title, field=original.field, order=original.order)
-    keep_figures(copy, dict(original.figures.values_list("name", "image")))
+    keep_figures(copy, {figure.name: bytes(figure.image) for figure in original.figures.all()})
     add_revision(
         actor, copy.id, original.content, original.current.sources if original.current else ()
     )

@@ -74,7 +74,7 @@ def shown(fields: Fields) -> Fields:
 
 
 def _with_five_choices(question: Mapping[str, Any]) -> Fields:
-    choices = [*question["choices"], *[{}] * len(exam.CHOICE_MARKS)]
+    choices: list[Fields] = [*question["choices"], *[{}] * len(exam.CHOICE_MARKS)]
     marked = [
         choice | {"mark": mark} for mark, choice in zip(exam.CHOICE_MARKS, choices, strict=False)
     ]
