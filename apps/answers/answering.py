@@ -11,8 +11,10 @@ from apps.answers.models import Answer, AnswerSettings, Fallback
 from apps.answers.outcomes import Outcome, finish
 from apps.answers.question_types import guess_type
 from apps.answers.quoted import quoted_or_declined
-from apps.answers.quoting import HITS_READ, choose
+from apps.answers.quoting import HITS_READ
 from apps.answers.stages import enter
+from apps.answers.superseding import current_choice
+from apps.answers.verified.serving import verified_outcome
 from apps.jobs.running import Run
 from apps.language.llm.configuration import is_configured
 from apps.search.query import LONGEST_QUERY
@@ -43,6 +45,8 @@ def answer_question(run: Run) -> None:
 
 def outcome_of(run: Run, answer: Answer, reader: Actor, instruction: str = "") -> Outcome:
     """`instruction` is a reviewer's. It guides the search, and the writing model if there is one."""
+    if not instruction and (verified := verified_outcome(reader, answer.resolved_question)):
+        return verified
     settings = AnswerSettings.current()
     if uses_model(answer.organization) and not answer.is_sensitive:
         # LangGraph is slow to import and large, and most processes never need it.
@@ -52,7 +56,8 @@ def outcome_of(run: Run, answer: Answer, reader: Actor, instruction: str = "") -
     wording = f"{instruction} {answer.resolved_question}".strip()[-LONGEST_QUERY:]
     results = search(reader, wording, HITS_READ)
     enter(run, Answer.Stage.READING)
-    outcome = quoted_or_declined(answer, choose(results), results.hits, settings)
+    outcome = quoted_or_declined(answer, current_choice(reader, results), results.hits, settings)
+    outcome = replace(outcome, read=[hit.chunk for hit in results.hits])
     return (
         replace(outcome, fallback=Fallback.KEPT_LOCAL)
         if uses_model(answer.organization)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from apps.answers.models import Citation
+from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
 from apps.language import rules
 from apps.language.sentences import Span
-from apps.search.statements import Statement
+from apps.search.statements import Statement, layer_text
 
 # A short lead-in reads naturally above its item. A long one would push the answer out of sight.
 _SHORT_LEAD = 120
@@ -31,14 +32,14 @@ def quote(statements: Sequence[Statement]) -> Quotation:
                 for citation in citations
             ):
                 continue
-            citations.append(cite(chunk, span, len(citations) + 1, statement.body))
+            citations.append(cite(chunk, span, len(citations) + 1, statement.layer))
             shown = quoted[1:].lstrip() if rules.PARAGRAPH_MARK.match(quoted) else quoted
             lines.append(f"{shown} [{len(citations)}]")
     return Quotation("\n".join(lines), citations)
 
 
-def cite(chunk: Chunk, span: Span, number: int, body: str | None = None) -> Citation:
-    """`body` is the layer that the span points into, if that is not the chunk's own text."""
+def cite(chunk: Chunk, span: Span, number: int, layer: str = Layer.TEXT) -> Citation:
+    body = layer_text(chunk, layer)
     return Citation(
         number=number,
         chunk=chunk,
@@ -47,8 +48,20 @@ def cite(chunk: Chunk, span: Span, number: int, body: str | None = None) -> Cita
         page=chunk.page,
         start=span.start,
         end=span.end,
-        quote=span.of(chunk.text if body is None else body),
+        quote=span.of(body),
+        layer=str(layer),
+        layer_text="" if layer == Layer.TEXT else body,
     )
+
+
+def _runs(items: Sequence[Span], body: str) -> list[Span]:
+    """A list is one quote, unless a corrected item has been taken out of it."""
+    runs: list[Span] = []
+    for item in items:
+        if runs and not body[runs[-1].end : item.start].strip():
+            item = Span(runs.pop().start, item.end)
+        runs.append(item)
+    return runs
 
 
 def _by_list(statements: Sequence[Statement]) -> list[list[Statement]]:
@@ -68,8 +81,7 @@ def _spans(statement: Statement, siblings: list[Statement]) -> Iterator[Span]:
         yield from leads
     for each in (statement, *siblings):
         yield each.span
-        if each.items:
-            yield Span(each.items[0].start, each.items[-1].end)
+        yield from _runs(each.items, each.body)
         # An exception to one item alone must not seem to follow from the next.
         yield from (span for span in each.provisos if span.start > each.span.start and siblings)
     if not lead_first:

@@ -12,8 +12,11 @@ from apps.answers.answering import uses_model
 from apps.answers.conversations import recent_turns
 from apps.answers.models import Answer, AnswerSettings, Citation
 from apps.documents.access import readable_chunks
+from apps.documents.marking import laid_out
 from apps.documents.timeliness import period_note
+from apps.search.statements import layer_text
 from apps.tenants.actors import Actor
+from apps.tenants.refusals import one
 
 _PARTS = {
     "evidence": _("근거의 강도"),
@@ -56,6 +59,26 @@ def score_parts(parts: dict[str, float]) -> list[tuple[str, float]]:
     return [(str(label), parts[name]) for name, label in _PARTS.items() if name in parts]
 
 
+def _is_verified(answer: Answer) -> bool:
+    """Staff have approved it, or written the sentence that leads it."""
+    leads = [citation.layer for citation in answer.citations.all()][:1]
+    is_quoted = answer.mode == Answer.Mode.QUOTED and leads == [Citation.Layer.HUMAN_FEEDBACK]
+    by_staff = is_quoted or answer.reviewed_at or answer.mode == Answer.Mode.VERIFIED
+    return bool(by_staff) and answer.status == Answer.Status.ANSWERED and not answer.outdated_at
+
+
+def source_context(actor: Actor, answer: Answer, number: int) -> dict[str, Any]:
+    """A citation in the revision that it quoted, above its chunk as that is now."""
+    citation = one(answer.citations.all(), number=number)
+    chunk = one(readable_chunks(actor), id=citation.chunk_id)
+    return {
+        "citation": citation,
+        "chunk": chunk,
+        "shown": laid_out([chunk]),
+        "has_changed": citation.layer_text not in ("", layer_text(chunk, citation.layer)),
+    }
+
+
 def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
     nearest = [uuid.UUID(passage["chunk_id"]) for passage in answer.related]
     readable = readable_chunks(actor).select_related("version__document").in_bulk(nearest)
@@ -64,6 +87,7 @@ def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
     return {
         "answer": answer,
         "lines": lines(answer),
+        "is_verified": _is_verified(answer),
         "sources": [
             (citation, chunk, period_note(chunk.version.document if chunk else None))
             for citation, chunk in zip(answer.citations.all(), map(sources.get, cited), strict=True)

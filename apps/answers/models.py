@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from apps.answers.question_types import QuestionType
+from apps.answers.verified.models import VerifiedAnswer
 from apps.answers.writing.faults import FaultKind
 from apps.documents.models import Chunk
 from apps.jobs.models import Stream
@@ -57,10 +58,12 @@ class Answer(TenantModel):
         QUOTED = "quoted"
         WRITTEN = "written"
         EDITED = "edited"
+        VERIFIED = "verified"
 
     class News(models.TextChoices):
         RELEASED = "released", _("기다리던 답변이 나왔습니다.")
         REVISED = "revised", _("담당자가 검토하고 답변을 고쳤습니다.")
+        OUTDATED = "outdated", _("근거가 정정되어 이 답변은 더 이상 맞지 않을 수 있습니다.")
         RETRACTED = "retracted", _("담당자가 검토한 결과, 이 답변은 드릴 수 없습니다.")
 
     member = models.ForeignKey(Membership, models.SET_NULL, null=True, related_name="+")
@@ -97,6 +100,9 @@ class Answer(TenantModel):
     # The `Proposal` that awaits review. The fields above hold none of it, so no reply can leak it.
     held = models.JSONField(null=True)
     reviewed_at = models.DateTimeField(null=True)
+    # When what it relied on was corrected.
+    outdated_at = models.DateTimeField(null=True)
+    verified = models.ForeignKey(VerifiedAnswer, models.SET_NULL, null=True, related_name="+")
     news = models.CharField(max_length=20, choices=News, blank=True)
     news_is_unread = models.BooleanField(default=False)
     is_helpful = models.BooleanField(null=True)
@@ -143,6 +149,8 @@ class Citation(TenantRow):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     quote = models.TextField()
+    # The whole feedback or entity as it was quoted. A chunk's own text never changes, so needs none.
+    layer_text = models.TextField(blank=True)
     # Of its document, as they stood when the question was answered.
     academic_year = models.PositiveSmallIntegerField(null=True)
     ends_on = models.DateField(null=True)
@@ -152,9 +160,9 @@ class Citation(TenantRow):
         ordering = ["number"]
 
     @property
-    def anchor(self) -> str:
-        """What marks the quote on a passage's page, which shows the raw text."""
-        return f"?start={self.start}&end={self.end}#quote" if self.layer == "text" else "#quote"
+    def in_its_layer(self) -> tuple[str, str, str]:
+        """The text before the quote, the quote, and the text after it."""
+        return self.layer_text[: self.start], self.quote, self.layer_text[self.end :]
 
 
 class Attempt(TenantModel):

@@ -11,6 +11,7 @@ from django.utils import timezone
 from apps.answers import holding, notices
 from apps.answers.models import Answer, Citation, Fallback, ReviewReason
 from apps.answers.proposals import Proposal, stored_citations
+from apps.answers.verified.models import VerifiedAnswer
 from apps.documents.models import Chunk
 from apps.grounding.verdicts import CheckedClaim
 from apps.jobs import streams
@@ -32,6 +33,10 @@ class Outcome:
     fallback: Fallback | None = None
     contact: Contact | None = None
     related: list[Chunk] = field(default_factory=list)
+    verified: VerifiedAnswer | None = None
+    read: list[Chunk] = field(default_factory=list)
+    """The passages that it was made from, the best first. Like `first_draft`, it is never stored."""
+    first_draft: str = ""
 
     def proposal(self) -> Proposal:
         return Proposal(
@@ -82,6 +87,7 @@ def finish(answer: Answer, outcome: Outcome) -> None:
         needs_review=bool(reasons),
         review_reasons=reasons,
         mode=outcome.mode,
+        verified=outcome.verified,
         fallback=outcome.fallback or "",
         contact=outcome.contact and dataclasses.asdict(outcome.contact),
         related=[

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from apps.answers.models import Answer, Citation
+from apps.grounding.claims import CITATION_MARK
 
-_OF_A_CITATION = ("number", "source", "page", "layer", "start", "end", "quote")
+_OF_A_CITATION = ("number", "source", "page", "layer", "start", "end", "quote", "layer_text")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Proposal:
 
     def as_json(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
+
+    @property
+    def plain_text(self) -> str:
+        return CITATION_MARK.sub("", self.text)
 
     @property
     def chunk_ids(self) -> set[str]:

@@ -113,6 +113,12 @@ def answer(request: HttpRequest, visitor: Actor, link: str) -> HttpResponse:
 
 
 @_public()
+def source(request: HttpRequest, visitor: Actor, link: str, cited: int) -> HttpResponse:
+    context = display.source_context(visitor, linked_answer(link), cited)
+    return _render(request, visitor, "source", **context)
+
+
+@_public()
 def passage(request: HttpRequest, visitor: Actor, chunk_id: uuid.UUID) -> HttpResponse:
     chunks = readable_chunks(visitor).select_related("version__document")
     chunk = one(chunks, id=chunk_id)

@@ -47,6 +47,7 @@ def _rewrite(answer: Answer, proposal: Proposal, what: Answer.News) -> None:
     answer.status, answer.body, answer.held = proposal.status, proposal.text, None
     answer.claims, answer.scores, answer.mode = proposal.claims, proposal.scores, proposal.mode
     answer.confidence_parts, answer.reviewed_at = proposal.confidence_parts, timezone.now()
+    answer.outdated_at = answer.verified = None
     answer.save()
     audit.record(None, "answer.finished", answer.id, status=str(answer.status), reviewed=True)
     streams.emit(answer.stream_id, "finished", status=answer.status)

@@ -12,10 +12,12 @@ pages = [
     path("questions/sensitive", views.sensitive, name="sensitive-questions"),
     path("questions/<uuid:answer_id>", views.answer, name="answer"),
     path("questions/<uuid:answer_id>/rating", views.rate, name="answer-rating"),
+    path("questions/<uuid:answer_id>/sources/<int:cited>", views.source, name="answer-source"),
     path("settings/answers", settings_views.answer_settings, name="answer-settings"),
     path("settings/answers/qr.png", settings_views.qr_code, name="public-qr"),
     path("public", public.ask, name="public-ask"),
     path("public/answers/<slug:link>", public.answer, name="public-answer"),
+    path("public/answers/<slug:link>/sources/<int:cited>", public.source, name="public-source"),
     path("public/passages/<uuid:chunk_id>", public.passage, name="public-passage"),
 ]
 api = [

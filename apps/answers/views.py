@@ -77,6 +77,12 @@ def rate(request: HttpRequest, actor: Actor, answer_id: uuid.UUID) -> HttpRespon
 
 
 @page(Scope.ASK)
+def source(request: HttpRequest, actor: Actor, answer_id: uuid.UUID, cited: int) -> HttpResponse:
+    context = display.source_context(actor, one(own_answers(actor), id=answer_id), cited)
+    return render(request, "answers/source.html", context | {"passage_route": "passage"})
+
+
+@page(Scope.ASK)
 def history(request: HttpRequest, actor: Actor) -> HttpResponse:
     answers = Paginator(own_answers(actor).order_by("-created_at"), _PER_PAGE)
     return render(

@@ -39,9 +39,15 @@ SECRET_FIELDS = frozenset(
 )
 
 # When a person is erased, the rows that point at them through these go too, as do those that cascade.
-PERSONAL = ("answers.*.member",)
+PERSONAL = ("answers.Answer.member",)
 # These rows are the school's work. They stay, and only the link to the person goes.
-SCHOOLS_OWN = ("review.*.member", "review.Item.assignee", "exams.*.member", "jobs.Stream.member")
+SCHOOLS_OWN = (
+    "answers.VerifiedAnswer.member",
+    "review.*.member",
+    "review.Item.assignee",
+    "exams.*.member",
+    "jobs.Stream.member",
+)
 # The name of every field that holds a partner's own id for a person.
 END_USER = "end_user"
 

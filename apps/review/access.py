@@ -3,12 +3,13 @@
 import uuid
 from dataclasses import dataclass
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
-from django.db.models.functions import Coalesce
+from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Coalesce, NullIf
 
 from apps.documents.access import readable_collections
 from apps.documents.models import Collection
 from apps.language.text import one_line
+from apps.reports.access import readable_reports
 from apps.review.models import Case, Desk, Item
 from apps.tenants.actors import Actor
 from apps.tenants.roles import Scope
@@ -27,17 +28,25 @@ class Filters:
 
 def visible_items(actor: Actor) -> QuerySet[Item]:
     actor.require(Scope.REVIEW)
+    items = Item.objects.filter(Q(report=None) | Q(report__in=readable_reports(actor).values("id")))
     closed = Collection.objects.exclude(id__in=readable_collections(actor))
     if hidden := list(closed.values_list("id", flat=True)):
-        return Item.objects.exclude(collections__overlap=hidden)
-    return Item.objects.all()
+        return items.exclude(collections__overlap=hidden)
+    return items
 
 
 def titled(items: QuerySet[Item]) -> QuerySet[Item]:
     """With `title`, and the people and department that a list shows."""
     questions = Case.objects.filter(item=OuterRef("pk")).order_by("id").values("answer__question")
     return items.select_related("department", "member__user", "assignee__user").annotate(
-        title=Coalesce(Subquery(questions[:1]), "exam_set__title", output_field=TextField())
+        title=Coalesce(
+            Subquery(questions[:1]),
+            "exam_set__title",
+            "report__title",
+            "verified__question",
+            NullIf("correction__text", Value("")),
+            output_field=TextField(),
+        )
     )
 
 
@@ -60,7 +69,11 @@ def narrowed(actor: Actor, filters: Filters) -> QuerySet[Item]:
     for word in one_line(filters.search).split()[:10]:
         said = Q(answer__question__icontains=word) | Q(answer__comment__icontains=word)
         items = items.filter(
-            Q(id__in=Case.objects.filter(said).values("item")) | Q(exam_set__title__icontains=word)
+            Q(id__in=Case.objects.filter(said).values("item"))
+            | Q(exam_set__title__icontains=word)
+            | Q(report__title__icontains=word)
+            | Q(verified__question__icontains=word)
+            | Q(correction__text__icontains=word)
         )
     return items
 

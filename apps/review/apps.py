@@ -9,10 +9,12 @@ class ReviewConfig(AppConfig):
 
         from apps.jobs.streams import announced
         from apps.review import lapsing, live
+        from apps.review.corrections import following
         from apps.review.models import Case
         from apps.review.subjects.answers import forget_case
         from apps.tenants.audit import recorded
 
         announced.connect(live.relay_progress)
         recorded.connect(lapsing.notice_change)
+        recorded.connect(following.notice_change)
         post_delete.connect(forget_case, Case)

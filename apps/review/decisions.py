@@ -67,12 +67,12 @@ def decide(
         raise Refusal("note_needed", _("이유나 지시를 적어 주세요."))
     if action == Action.APPROVE:
         subject.approve(actor, item)
-        _close(actor, item, Item.Status.APPROVED, note)
+        close(actor, item, Item.Status.APPROVED, note)
     elif action == Action.REJECT:
         subject.reject(actor, item, note)
-        _close(actor, item, Item.Status.REJECTED, note)
+        close(actor, item, Item.Status.REJECTED, note)
     elif subject.regenerate(actor, item, note):
-        _close(actor, item, Item.Status.REDONE, note)
+        close(actor, item, Item.Status.REDONE, note)
     return item
 
 
@@ -89,7 +89,7 @@ def decide_many(
     return decided, skipped
 
 
-def _close(actor: Actor, item: Item, status: Item.Status, note: str) -> None:
+def close(actor: Actor, item: Item, status: Item.Status, note: str) -> None:
     item.status, item.note, item.decided_at = status, note, timezone.now()
     item.member, item.key, item.leased_until = actor.membership, actor.key, None
     item.save()

@@ -48,6 +48,7 @@ class DecisionForm(forms.Form):
     text = forms.CharField(label=_("고친 답변"), max_length=LONGEST_TEXT, required=False)
     note = forms.CharField(label=_("이유나 지시"), max_length=LONGEST_NOTE, required=False)
     overrule = forms.BooleanField(required=False)
+    publish = forms.BooleanField(required=False)
 
 
 class RoutingForm(forms.Form):

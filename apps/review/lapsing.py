@@ -1,4 +1,4 @@
-"""Close an item whose exam set or report has moved on without a decision."""
+"""Close an item whose subject has moved on without a decision."""
 
 import uuid
 from typing import Any
@@ -16,12 +16,15 @@ from apps.tenants.models import AuditEntry
 
 
 def _open_for(subject_id: uuid.UUID) -> QuerySet[Item]:
-    return Item.objects.filter(Q(exam_set=subject_id), status=Item.Status.OPEN)
+    return Item.objects.filter(
+        Q(exam_set=subject_id) | Q(report=subject_id) | Q(verified=subject_id),
+        status=Item.Status.OPEN,
+    )
 
 
 def notice_change(entry: AuditEntry, **signal: Any) -> None:
     """As a job, since a decision locks the item before its subject, and this has the subject."""
-    is_ours = entry.action.startswith(("exam.", "report."))
+    is_ours = entry.action.startswith(("exam.", "report.", "verified_answer."))
     if is_ours and entry.subject_id and _open_for(entry.subject_id).exists():
         enqueue("review.lapse", entry.subject_id, Lane.INTERACTIVE)
 

@@ -9,7 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.answers.models import Answer
 from apps.answers.proposals import Proposal
+from apps.answers.verified.models import VerifiedAnswer
 from apps.exams.models import ExamSet
+from apps.reports.models import Report
+from apps.review.corrections.models import Correction
 from apps.review.reasons import OVERDUE_AFTER, Reason
 from apps.tenants.models import ApiKey, Department, Membership, TenantModel, TenantRow
 
@@ -19,6 +22,8 @@ class Item(TenantModel):
         ANSWER = "answer", _("답변")
         EXAM = "exam", _("문항 묶음")
         REPORT = "report", _("보고서")
+        CORRECTION = "correction", _("정정")
+        VERIFIED = "verified", _("확인된 답변")
 
     class Status(models.TextChoices):
         OPEN = "open", _("결정 전")
@@ -42,7 +47,10 @@ class Item(TenantModel):
     revision = models.PositiveIntegerField(default=1)
     is_being_redone = models.BooleanField(default=False)
 
+    correction = models.ForeignKey(Correction, models.CASCADE, null=True, related_name="+")
+    verified = models.ForeignKey(VerifiedAnswer, models.CASCADE, null=True, related_name="+")
     exam_set = models.ForeignKey(ExamSet, models.CASCADE, null=True, related_name="+")
+    report = models.ForeignKey(Report, models.CASCADE, null=True, related_name="+")
 
     department = models.ForeignKey(Department, models.SET_NULL, null=True, related_name="+")
     assignee = models.ForeignKey(Membership, models.SET_NULL, null=True, related_name="+")

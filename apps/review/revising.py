@@ -8,19 +8,16 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from apps.answers.answering import outcome_of
-from apps.answers.composing import cite
-from apps.answers.models import Answer, Citation
-from apps.answers.proposals import Proposal, stored_citations
+from apps.answers.proposals import Proposal
 from apps.checks.library import check_against_library
 from apps.documents.models import Chunk
 from apps.grounding.claims import CITATION_MARK
-from apps.grounding.passages import Evidence
-from apps.grounding.verdicts import CheckedClaim, Report
+from apps.grounding.verdicts import CheckedClaim
 from apps.jobs.running import Run
-from apps.language.sentences import Span
 from apps.language.text import tidy
 from apps.review import live, sources
 from apps.review.access import visible_items
+from apps.review.citing import cited
 from apps.review.decisions import check_current
 from apps.review.leases import locked
 from apps.review.models import Item, Revision
@@ -48,7 +45,7 @@ def edit(actor: Actor, item_id: uuid.UUID, text: str, revision: int) -> Item:
     for claim in standing:
         unseen = unseen[: claim.start] + "\n" * (claim.end - claim.start) + unseen[claim.end :]
     checked = check_against_library(reader, unseen, filters=filters).claims
-    proposal = _cited(text, sorted([*standing, *checked], key=lambda claim: claim.start))
+    proposal = cited(text, sorted([*standing, *checked], key=lambda claim: claim.start))
     with transaction.atomic():
         item = locked(actor, item_id)
         check_current(item, actor, revision)
@@ -69,46 +66,6 @@ def _standing_claims(item: Item, text: str) -> list[CheckedClaim]:
             position = start + len(words)
             standing.append(replace(claim, text=words, start=start, end=position))
     return standing
-
-
-def _cited(text: str, claims: list[CheckedClaim]) -> Proposal:
-    """One claim to a line, each followed by the numbers of the quotes that support it."""
-    ids = {found.passage_id for claim in claims for found in claim.evidence}
-    chunks = {str(c.id): c for c in Chunk.objects.select_related("version").filter(id__in=ids)}
-    citations: dict[Evidence, Citation] = {}
-    body, position, shown = "", 0, []
-    for claim in claims:
-        quotes = [replace(e, passage=0) for e in claim.evidence if e.passage_id in chunks]
-        quotes = list(dict.fromkeys(quotes)) if claim.is_supported else []
-        for quote in quotes:
-            if quote not in citations:
-                span, number = Span(quote.start, quote.end), len(citations) + 1
-                citations[quote] = citation = cite(chunks[quote.passage_id], span, number)
-                citation.layer, citation.quote = quote.layer, quote.quote
-        numbers = tuple(citations[quote].number for quote in quotes)
-        line = f"{claim.text} {''.join(f'[{number}]' for number in numbers)}".strip()
-        body += "\n" * bool(body) + text[position : claim.start].lstrip()
-        evidence = tuple(replace(quote, passage=citations[quote].number) for quote in quotes)
-        shown.append(
-            replace(
-                claim,
-                text=line,
-                start=len(body),
-                end=len(body) + len(line),
-                evidence=evidence or claim.evidence,
-                cited=numbers,
-                citations=numbers,
-            )
-        )
-        body, position = body + line, claim.end
-    return Proposal(
-        Answer.Status.ANSWERED,
-        f"{body}\n{text[position:].strip()}".strip(),
-        stored_citations(citations.values()),
-        [claim.as_json() for claim in shown],
-        {"faithfulness": round(Report(tuple(shown)).faithfulness, 3)},
-        mode=Answer.Mode.EDITED,
-    )
 
 
 def regenerate(run: Run) -> None:

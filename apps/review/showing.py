@@ -10,7 +10,6 @@ from apps.answers.proposals import Proposal
 from apps.documents.access import readable_chunks
 from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk
-from apps.grounding.claims import CITATION_MARK
 from apps.tenants.actors import Actor
 
 
@@ -31,13 +30,15 @@ def editable(proposal: Proposal) -> str:
     """Without citation numbers, which checking puts back. A decline has nothing to start from."""
     if proposal.status != Answer.Status.ANSWERED:
         return ""
-    return CITATION_MARK.sub("", proposal.text)
+    return proposal.plain_text
 
 
 def changes(before: Proposal, after: Proposal) -> list[Run]:
-    old, new = (
-        re.findall(r"\s+|\S+", CITATION_MARK.sub("", each.text)) for each in (before, after)
-    )
+    return text_changes(before.plain_text, after.plain_text)
+
+
+def text_changes(before: str, after: str) -> list[Run]:
+    old, new = (re.findall(r"\s+|\S+", text) for text in (before, after))
     runs = []
     for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
         None, old, new

@@ -2,8 +2,10 @@ from django.urls import path
 
 from apps.review import views
 from apps.review.api import queue
+from apps.review.corrections import urls as corrections
 
 pages = [
+    *corrections.pages,
     path("review", views.queue, name="review-queue"),
     path("review/decisions", views.bulk, name="review-bulk"),
     path("review/desk", views.desk, name="review-desk"),
@@ -13,6 +15,7 @@ pages = [
     path("review/<uuid:item_id>/route", views.route, name="review-route"),
 ]
 api = [
+    *corrections.api,
     path("reviews", queue.Items.as_view(), name="api-reviews"),
     path("reviews/decisions", queue.BulkDecisions.as_view(), name="api-review-decisions"),
     path("reviews/<uuid:item_id>", queue.OneItem.as_view(), name="api-review"),

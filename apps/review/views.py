@@ -127,6 +127,8 @@ def _act(
     if decided.is_open:
         return here
     messages.success(request, decided.get_status_display())
+    if said["publish"] and decided.status == Item.Status.APPROVED:
+        return redirect("review-publish", slug, item_id)
     return _to_next(actor, after=decided)
 
 

@@ -32,6 +32,9 @@ class HitSerializer(serializers.Serializer[Any]):
     chunk_id = serializers.UUIDField(source="chunk.id")
     document_id = serializers.UUIDField(source="chunk.version.document_id")
     text = serializers.CharField(source="chunk.text")
+    human_feedback = serializers.CharField(
+        source="chunk.human_feedback", allow_blank=True, help_text="It overrides `text`."
+    )
     heading_path = serializers.ListField(child=serializers.CharField(), source="chunk.heading_path")
     page = serializers.IntegerField(source="chunk.page", allow_null=True)
     score = serializers.FloatField()

@@ -11,6 +11,8 @@ from apps.search.query import Query
 # On the scale where the best keyword score is 1.
 _NAMED_ARTICLE_BONUS = 1.0
 _SPENT_PENALTY = 0.35
+# Enough to lead its uncorrected copies, and too little to win a question on another subject.
+_CORRECTED_BONUS = 0.1
 # A 부칙 governs a few people, so the main rule leads unless the question says when its asker entered.
 _ADDENDUM_PENALTY = 0.3
 _NAMES_A_COHORT = re.compile(r"\d\s?(?:학번|학?년도?에?\s?\S*\s?입학)|부칙|경과\s?조치|시행일")
@@ -33,6 +35,7 @@ _GROUPS = [
 def prior(chunk: Chunk, query: Query) -> float:
     return (
         _NAMED_ARTICLE_BONUS * is_named(chunk, query)
+        + _CORRECTED_BONUS * bool(chunk.human_feedback)
         - _SPENT_PENALTY * (chunk.standing == Standing.SPENT)
         - _ADDENDUM_PENALTY * is_aside(chunk, query.text)
         - misfit(chunk, query)

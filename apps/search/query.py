@@ -19,6 +19,8 @@ LONGEST_QUERY = 2000
 # A word brings several bigrams with it, and everyday verbs are seldom the rules' own.
 _WEIGHTS = {BIGRAM_PREFIX: 0.5, VERB_PREFIX: 0.4}
 _OWN_ARTICLE_WEIGHT = 3.0
+# No notice calls its own year "last year".
+_OTHER_YEAR = re.compile(r"(?:재?작년|내년)도?|지난\s?해")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ def checked_text(text: str) -> str:
 
 
 def understand(text: str) -> Query:
-    text = checked_text(text)
+    text = _OTHER_YEAR.sub(
+        lambda found: spelled_out(found[0], timezone.localdate()), checked_text(text)
+    )
     weights = {term: weight_of(term) for term in inference().terms([text])[0]}
     # 이번 학기 is written 2학기 in a notice.
     weights |= dict.fromkeys(re.findall(r"[12]학기", spelled_out(text, timezone.localdate())), 1.0)

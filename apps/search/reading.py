@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
 from apps.language import rules
 from apps.language.asking import wanted_value
@@ -22,6 +23,8 @@ VALUE_WEIGHT = 4.0
 _FOCUS_WEIGHT = 2.0
 # The whole article or page, as far as its chunks are candidates.
 _SECTION_WEIGHT = 4.0
+# Between equals, what a reviewer wrote comes first.
+_TRUST = {Layer.HUMAN_FEEDBACK: 1.0, Layer.ENTITY: 0.5, Layer.TEXT: 0.0}
 # A long statement covers more by chance.
 _LENGTH_PENALTY, _LONG = 2.0, 400
 
@@ -92,6 +95,7 @@ def skim(question: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]) ->
                 + VALUE_WEIGHT * gives
                 + _FOCUS_WEIGHT * on_focus
                 + _SECTION_WEIGHT * section
+                + _TRUST[statement.layer]
                 - _LENGTH_PENALTY * min(len(text) / _LONG, 1)
             )
             readings.append(Reading(statement, total, covered, gives, on_focus, cited))

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from apps.documents.entities import Entity
+from apps.documents.evidence import Layer, evidence_layers
 from apps.documents.models import Chunk
 from apps.language import rules
 from apps.language.outline import Node, outline
@@ -23,6 +25,7 @@ class Statement:
     items: list[Span] = field(default_factory=list)
     """The list that it introduces."""
     provisos: list[Span] = field(default_factory=list)
+    layer: Layer = Layer.TEXT
 
     @property
     def text(self) -> str:
@@ -34,10 +37,31 @@ class Statement:
         return "\n".join(span.of(self.body) for span in spans)
 
 
+def layer_text(chunk: Chunk, layer: str) -> str:
+    """Empty if that layer is no evidence."""
+    return next((found.text for found in evidence_layers(chunk) if found.layer == layer), "")
+
+
 def statements(chunk: Chunk) -> list[Statement]:
-    text = chunk.text
+    """Of every layer that is evidence, the most trusted first."""
+    found = [
+        statement if each.layer is Layer.TEXT else replace(statement, layer=each.layer)
+        for each in evidence_layers(chunk)
+        for statement in _of_text(chunk, each.text, bool(chunk.table) and each.layer is Layer.TEXT)
+    ]
+    return [one for one in found if not _is_entity_title(one)]
+
+
+def _is_entity_title(statement: Statement) -> bool:
+    if statement.layer is not Layer.ENTITY:
+        return False
+    entity = Entity.of(statement.chunk.entity)
+    return bool(entity.details) and statement.span.end <= len(entity.title)
+
+
+def _of_text(chunk: Chunk, text: str, is_table: bool) -> list[Statement]:
     lines = line_spans(text)
-    if chunk.table:
+    if is_table:
         return [Statement(chunk, text, line) for line in lines]
     roots = outline([line.of(text) for line in lines])
     found = [each for root in roots for each in _of_node(chunk, text, lines, root, [], [])]

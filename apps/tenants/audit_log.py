@@ -25,6 +25,7 @@ THINGS = {
     "invitation": _("초대"), "join_code": _("참여 코드"), "key": _("API 키"), "member": _("구성원"),
     "organization": _("기관"), "ownership": _("소유권"), "question": _("질문"), "report": _("보고서"),
     "review": _("검토"), "sensitive_questions": _("위기 질문"), "verification": _("글 검증하기"), "webhook": _("웹훅"),
+    "chunk": _("근거"), "verified_answer": _("확인된 답변"),
 }  # fmt: skip
 _VERBS = {
     "added": _("더함"), "asked": _("받음"), "changed": _("바꿈"), "created": _("만듦"), "deleted": _("지움"),
@@ -33,6 +34,7 @@ _VERBS = {
     "requested": _("요청함"), "resent": _("다시 보냄"), "revoked": _("폐기함"), "rotated": _("교체함"),
     "opened": _("열림"), "decided": _("결정함"), "edited": _("고침"), "routed": _("맡김"), "rated": _("평가함"),
     "saved": _("저장함"), "transferred": _("넘김"), "uploaded": _("올림"), "withdrawn": _("철회함"),
+    "corrected": _("정정"), "outdated": _("지난 답변"),
 }  # fmt: skip
 
 

@@ -9,6 +9,8 @@ ROUTES = [
     Route("sensitive-questions"),
     Route("answer"),
     Route("answer-rating"),
+    Route("answer-source", ids={"answer_id": "citing_answer_id"}),
+    Route("public-source", public=True, ids={"link": "answer_id"}),
     Route("api-answer-rating", ids=_BY_KEY, data={"helpful": True}),
     Route("answer-settings"),
     Route("public-qr"),
@@ -30,4 +32,12 @@ def plant(school):
     with school.scope():
         change_settings(school.operator, has_public_page=True)
         answer = ask(school.owner.actor, f"{SECRET} 때문에 죽고 싶어요")
-    return {"answer_id": answer.id, "key_answer_id": school.ask(f"{SECRET}이 뭔가요?")["id"]}
+    school.upload(f"# 보관 규정\n제1조(열쇠) {SECRET} 열쇠는 행정실에 보관한다.", "열쇠.md")
+    with school.scope():
+        citing = ask(school.owner.actor, f"{SECRET} 열쇠는 어디에 보관하나요?")
+    return {
+        "citing_answer_id": citing.id,
+        "cited": 1,
+        "answer_id": answer.id,
+        "key_answer_id": school.ask(f"{SECRET}이 뭔가요?")["id"],
+    }

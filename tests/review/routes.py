@@ -1,7 +1,8 @@
-from tests.review.queues import items
+from tests.review.queues import decide, items
 from tests.support.routes import SECRET, Route
 
 _DECISION = {"action": "approve", "revision": 1}
+_APPROVED = {"item_id": "approved_item_id"}
 ROUTES = [
     Route("review-queue"),
     Route("review-bulk"),
@@ -10,6 +11,23 @@ ROUTES = [
     Route("review-presence"),
     Route("review-draft"),
     Route("review-route"),
+    Route("corrections"),
+    Route("correct", data={"text": "고친 내용"}),
+    Route("correction-preview"),
+    Route("review-publish", ids=_APPROVED),
+    Route("verified-answers"),
+    Route("verified-new"),
+    Route("verified-answer"),
+    Route("verified-retire"),
+    Route("api-corrections"),
+    Route("api-feedback", data={"text": "고친 내용"}),
+    Route("api-feedback-preview", data={"text": "고친 내용"}),
+    Route("api-entity"),
+    Route("api-chunk-history"),
+    Route("api-review-publication", ids=_APPROVED, data={"question": "질문"}),
+    Route("api-verified-answers"),
+    Route("api-faq-imports"),
+    Route("api-verified-answer"),
     Route("api-reviews"),
     Route("api-review-decisions"),
     Route("api-review"),
@@ -21,4 +39,11 @@ ROUTES = [
 
 def plant(school):
     school.ask(f"{SECRET} 도서관은 몇 시에 닫나요?")
-    return {"item_id": items(school, search=f"{SECRET} 도서관")[0]["id"]}
+    school.ask(f"{SECRET} 식당은 몇 시에 닫나요?")
+    approved = decide(school, items(school, search=f"{SECRET} 식당")[0]).json()
+    written = {"question": f"{SECRET} 수영장은 어디인가요?", "text": SECRET, "overrule": True}
+    return {
+        "item_id": items(school, search=f"{SECRET} 도서관")[0]["id"],
+        "approved_item_id": approved["id"],
+        "verified_id": school.api.post("/verified-answers", json=written).json()["id"],
+    }

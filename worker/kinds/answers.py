@@ -1,11 +1,14 @@
 from datetime import timedelta
 
-from apps.answers import answering, news, retention
+from apps.answers import answering, news, outdating, retention
+from apps.answers.verified import serving
 from apps.jobs.running import Handler
 
 HANDLERS = {
     "answers.mail": Handler(news.send_mail),
     "answers.answer": Handler(answering.answer_question, answering.give_up),
+    "answers.outdate_verified": Handler(outdating.after_rewriting),
+    "answers.embed_variants": Handler(serving.embed_variants, every=timedelta(days=1)),
     "answers.retention": Handler(
         retention.delete_old_questions, every=timedelta(days=1), offset=timedelta(hours=4)
     ),

@@ -2,11 +2,15 @@ from datetime import timedelta
 
 from apps.jobs.running import Handler
 from apps.review import digest, lapsing, revising
-from apps.review.subjects import answers, exams
+from apps.review.corrections import following
+from apps.review.subjects import answers, exams, reports
 
 HANDLERS = {
     "review.answer": Handler(answers.receive),
     "review.exam": Handler(exams.receive),
+    "review.corrected": Handler(following.after_correction),
+    "review.edition": Handler(following.after_edition),
+    "review.report": Handler(reports.receive),
     "review.lapse": Handler(lapsing.close_outdated),
     "review.regenerate": Handler(revising.regenerate, revising.give_up),
     "review.digest": Handler(

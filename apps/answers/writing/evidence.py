@@ -7,7 +7,8 @@ from typing import Any
 
 from apps.answers.confidence import logistic, strength_of
 from apps.answers.quoted import relevant_hits
-from apps.answers.quoting import Choice, choose
+from apps.answers.quoting import Choice
+from apps.answers.superseding import current_choice
 from apps.checks.library import passage_of
 from apps.documents.authority import Authority
 from apps.documents.models import Chunk
@@ -74,7 +75,7 @@ class Findings:
 def find(reader: Actor, question: str, restated: str = "") -> Findings:
     wordings = dict.fromkeys(filter(None, (question, restated)))
     searches = [search(reader, wording, _MOST_PASSAGES) for wording in wordings]
-    choices = [choose(results) for results in searches]
+    choices = [current_choice(reader, results) for results in searches]
     quotable = [(s.chunk.id, strength_of(choice)) for choice in choices for s in choice.quoted]
     ranks = itertools.zip_longest(*(results.hits for results in searches))
     hits = [hit for rank in ranks for hit in rank if hit]

@@ -54,6 +54,7 @@ class Pipeline:
     ) -> None:
         self._run, self._answer, self._reader, self._settings = run, answer, reader, settings
         self._turns, self._instruction = recent_turns(answer), instruction
+        self._first_draft = ""
         self._calls = Calls(run, answer, instruction)
         # A reviewer's regeneration numbers its attempts after those that are already stored.
         self._earlier = run.step("earlier", answer.attempts.count) if instruction else 0
@@ -71,7 +72,9 @@ class Pipeline:
         for ending in ("decline", "fall_back"):
             graph.add_edge(ending, END)
         forbid_tracing()
-        return graph.compile().invoke({}, {"recursion_limit": _MOST_STEPS})["outcome"]
+        state: State = graph.compile().invoke({}, {"recursion_limit": _MOST_STEPS})
+        read = [each.chunk for each in state["findings"].sources or state["findings"].hits]
+        return replace(state["outcome"], read=read, first_draft=self._first_draft)
 
     def _after_retrieving(self, state: State) -> str:
         return "fall_back" if "fallback" in state or not state["findings"].sources else "write"
@@ -112,6 +115,8 @@ class Pipeline:
         except _FAILURES as failure:
             return _failed(draft, failure, retry=isinstance(failure, _BAD_REPLIES))
         text = without_working_text(reply) if self._settings.removes_working_text else reply
+        if draft.number == 1:
+            self._first_draft = text
         return {"draft": replace(draft, reply=reply, text=text)}
 
     def verify(self, state: State) -> State:
@@ -164,10 +169,12 @@ class Pipeline:
             "calls": self._calls.take_record(),
             "checking_seconds": round(draft.checking_seconds, 3),
         }
-        with self._run.writing():
-            Attempt.objects.update_or_create(
-                answer=self._answer, number=self._earlier + draft.number, defaults=stored
-            )
+        # A quality run answers a question that is never saved.
+        if not self._answer._state.adding:
+            with self._run.writing():
+                Attempt.objects.update_or_create(
+                    answer=self._answer, number=self._earlier + draft.number, defaults=stored
+                )
         is_last = draft.number == MOST_ATTEMPTS or not self._settings.regenerates
         if draft.faults and is_last and "fallback" not in state:
             return {"fallback": Fallback.REJECTED}

@@ -48,9 +48,8 @@ def present(sentences: Sequence[Sentence], findings: Findings) -> Presented:
             if quote not in numbers:
                 numbers[quote] = len(numbers) + 1
                 chunk = findings.source(quote.passage).chunk
-                citation = cite(chunk, Span(quote.start, quote.end), numbers[quote])
-                citation.layer, citation.quote = quote.layer, quote.quote
-                shown.citations.append(citation)
+                span = Span(quote.start, quote.end)
+                shown.citations.append(cite(chunk, span, numbers[quote], quote.layer))
         cited = tuple(numbers[quote] for quote in quotes)
         line = f"{sentence.words} {''.join(f'[{number}]' for number in cited)}"
         shown.text += "\n" * bool(shown.text) + line

@@ -1,0 +1,60 @@
+"""What a correction does, for its reviewer to see before and after saving it."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from apps.answers.rehearsal import rehearse
+from apps.answers.verified.models import VerifiedAnswer
+from apps.documents.evidence import Layer
+from apps.documents.models import Chunk
+from apps.language.inference.client import InferenceUnavailable
+from apps.language.text import tidy
+from apps.review.corrections.actions import wait_until_indexed
+from apps.search.copies import copies_of
+from apps.search.notes import notes_of
+from apps.search.statements import Statement
+from apps.tenants.actors import Actor
+
+Saved = TypeVar("Saved", Chunk, VerifiedAnswer)
+
+
+@dataclass(frozen=True)
+class Preview:
+    superseded: list[str]
+    """The chunk's sentences that would no longer be given as current."""
+    copies: list[Statement]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    question: str
+    before: str
+    after: str
+
+
+def preview(actor: Actor, chunk: Chunk, text: str) -> Preview:
+    draft = copy.copy(chunk)
+    draft.human_feedback = tidy(text)
+    notes = (note for note in notes_of(draft) if note.layer is Layer.HUMAN_FEEDBACK)
+    superseded = list(dict.fromkeys(old.text for note in notes for old in note.replaces))
+    return Preview(superseded, copies_of(actor, draft))
+
+
+def compared(
+    reader: Actor, question: str, save: Callable[[], Saved]
+) -> tuple[Saved, Comparison | None]:
+    """Save, and ask the question on either side of that. Saving does not need the models."""
+    before = _answered(reader, question)
+    saved = save()
+    wait_until_indexed(saved.id)
+    after = before and _answered(reader, question)
+    return saved, Comparison(question, before, after) if before and after else None
+
+
+def _answered(reader: Actor, question: str) -> str:
+    try:
+        return rehearse(reader, question).text if tidy(question) else ""
+    except InferenceUnavailable:
+        return ""

@@ -1,0 +1,80 @@
+"""Rule books repeat themselves. A correction of one copy of a rule holds for the others."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from apps.documents.access import versions_in_force
+from apps.documents.evidence import Layer
+from apps.documents.models import Chunk
+from apps.grounding import likeness
+from apps.search import wording
+from apps.search.notes import Note, Sentence, notes_of, repeats
+from apps.search.query import LONGEST_QUERY, Filters, understand
+from apps.search.retrieval import candidates
+from apps.search.statements import Statement, statements
+from apps.tenants.actors import Actor
+
+_SEARCHED = 30
+_MOST_RULES = 5
+# Far below what a copy shares, so that only chunks on other subjects are left unread.
+_WORTH_READING = 0.2
+
+
+@dataclass(frozen=True)
+class Overruling:
+    chunk: Chunk
+    note: Note
+    is_readable: bool
+    """A reader who may not see the correction must still not be given the old value."""
+
+
+class Corrections:
+    """The feedback in force, for one reader."""
+
+    def __init__(self, reader: Actor) -> None:
+        own = versions_in_force(reader)
+        staff = versions_in_force(Actor.operator(reader.organization))
+        corrected = Chunk.objects.exclude(human_feedback="").select_related("version__document")
+        self._chunks = list(corrected.filter(Q(version__in=own) | Q(version__in=staff)))
+        self._readable = set(own.values_list("id", flat=True)) if self._chunks else set()
+
+    def overruling(self, text: str, context: str = "", of: Chunk | None = None) -> list[Overruling]:
+        """The corrections of other chunks whose old wording this sentence repeats."""
+        grams, topic = likeness.grams(text), wording.topic(of) if of else ""
+        return [
+            Overruling(chunk, note, chunk.version_id in self._readable)
+            for chunk in self._chunks
+            if chunk != of
+            and sum(gram in chunk.text for gram in grams) >= _WORTH_READING * len(grams)
+            for note in notes_of(chunk)
+            if note.layer is Layer.HUMAN_FEEDBACK
+            and any(repeats(old, text, context, topic) for old in note.replaces)
+        ]
+
+
+def context_of(statement: Statement) -> str:
+    return " ".join([statement.chunk.source, *(s.of(statement.body) for s in statement.leads)])
+
+
+def copies_of(actor: Actor, chunk: Chunk) -> list[Statement]:
+    """The sentences of other chunks that still say what this chunk's feedback corrects."""
+    replaced = [old for note in notes_of(chunk) for old in note.replaces][:_MOST_RULES]
+    found = {(one.chunk.id, one.span): one for old in replaced for one in _copies(actor, old)}
+    return [one for one in found.values() if one.chunk.lineage != chunk.lineage]
+
+
+def _copies(actor: Actor, old: Sentence) -> Iterator[Statement]:
+    query = understand(f"{old.topic} {old.text}"[:LONGEST_QUERY])
+    for hit in candidates(actor, query, _SEARCHED, Filters()).hits:
+        done = _replaced(notes_of(hit.chunk))
+        for one in statements(hit.chunk):
+            if (one.layer, one.span) not in done and repeats(
+                old, one.text, context_of(one), wording.topic(hit.chunk)
+            ):
+                yield one
+
+
+def _replaced(notes: Iterable[Note]) -> set[object]:
+    return {(old.layer, old.span) for note in notes for old in note.replaces}

@@ -1,0 +1,120 @@
+"""Correct the statute questions' misses as a reviewer would, then ask them in other words.
+
+The cases are JSON Lines of `id`, `paraphrases` and `look_alikes`, for the ids of the statute questions.
+"""
+
+import argparse
+import importlib
+import json
+import sys
+import time
+from pathlib import Path
+
+from apps.language.rules import without_marker
+from apps.language.sentences import sentences
+from benchmarks.instance import DATA, running_instance
+from benchmarks.school import Json, School
+
+# The acceptance scorer decides what is right, so that both report the same thing.
+sys.path.append(str(DATA.parent / "acceptance"))
+score = importlib.import_module("score")
+
+
+def is_right(case: Json, answer: Json) -> bool:
+    if not case["answerable"]:
+        return bool(answer["status"] == "not_found")
+    evidence, lead = (
+        [case["evidence"], *case.get("other_evidence", [])],
+        answer["text"][: score.LEAD],
+    )
+    return (
+        answer["status"] == "answered"
+        and all(any(score.states(lead, way) for way in fact) for fact in case["must_contain"])
+        and any(score.holds(c["quote"], e) for c in answer["citations"][:3] for e in evidence)
+    )
+
+
+def _chunks(school: School, document: str) -> list[Json]:
+    chunks, path = [], f"/documents/{document}/chunks?limit=500"
+    while path:
+        page = school.call("GET", path)
+        chunks += page["results"]
+        path = page["next"] and page["next"].split("/api/v1", 1)[1]
+    return chunks
+
+
+def _governing(case: Json, chunks: list[Json]) -> tuple[Json, str]:
+    """The labelled chunk, and its sentence that a reviewer would give as the answer."""
+    holding = [chunk for chunk in chunks if score.holds(chunk["text"], case["evidence"])]
+    chunk = max(holding, key=lambda one: one["heading_path"][-1].startswith(case["article"] + "("))
+    found = (one for one in sentences(chunk["text"]) if score.holds(one, case["evidence"]))
+    return chunk, without_marker(next(found, chunk["text"]))
+
+
+def describe(school: School, case: Json, chunks: list[Json]) -> None:
+    """Tell the source which question it answers."""
+    chunk = _governing(case, chunks)[0]
+    asked = chunk.setdefault("questions", [])
+    asked.append(case["question"])
+    school.call("PUT", f"/chunks/{chunk['id']}/entity", hypothetical_questions=asked)
+
+
+def publish(school: School, case: Json, answer: Json, chunks: list[Json]) -> None:
+    """Thumbs-down, edit, approve, publish. The only wording published is the question's own."""
+    school.call("PUT", f"/answers/{answer['id']}/rating", helpful=False)
+    while not (found := school.call("GET", "/reviews?reason=thumbs_down")["results"]):
+        time.sleep(0.05)
+    path, text = f"/reviews/{found[0]['id']}", _governing(case, chunks)[1]
+    item = school.call("POST", f"{path}/revisions", text=text, revision=found[0]["revision"])
+    decision = {"action": "approve", "overrule": True, "note": "As the statute says"}
+    school.call("POST", f"{path}/decision", revision=item["revision"], **decision)
+    school.call("POST", f"{path}/publication", question=case["question"])
+
+
+def _report(what: str, flags: dict[str, bool], *, listing: bool) -> None:
+    print(f"{what}: {sum(flags.values())} of {len(flags)}", flush=True)
+    for question in (question for question, flag in flags.items() if flag == listing):
+        print(f"  {what}? {flags[question]}: {question}", file=sys.stderr)
+
+
+def run(school: School, cases: list[Json], others: dict[str, Json]) -> None:
+    files = sorted((DATA / "statutes").iterdir())
+    documents = {path.name: school.upload(path.name, path.read_bytes()) for path in files}
+    for document in documents.values():
+        school.wait_for(document, "ready")
+    chunks = {name: _chunks(school, document) for name, document in documents.items()}
+    first = [(case, school.ask(case["question"])) for case in cases]
+    right = [case for case, answer in first if is_right(case, answer)]
+    misses = [(case, answer) for case, answer in first if case["answerable"] and case not in right]
+    print(f"Right at first: {len(right)} of {len(cases)}; misses to correct: {len(misses)}")
+    for case, _answer in misses:
+        describe(school, case, chunks[case["source"]])
+    for case, answer in misses:
+        publish(school, case, answer, chunks[case["source"]])
+
+    missed = [case for case, _answer in misses]
+    again = {case["question"]: is_right(case, school.ask(case["question"])) for case in missed}
+    _report("Corrected questions right", again, listing=False)
+    for place in range(2):
+        asked = {others[case["id"]]["paraphrases"][place]: case for case in missed}
+        flags = {question: is_right(case, school.ask(question)) for question, case in asked.items()}
+        _report(f"Paraphrase {place + 1} right", flags, listing=False)
+    for place in range(2):
+        questions = [others[case["id"]]["look_alikes"][place] for case in missed]
+        flags = {question: school.ask(question)["mode"] == "verified" for question in questions}
+        _report(f"Look-alike {place + 1} captured", flags, listing=True)
+    turned = {case["question"]: not is_right(case, school.ask(case["question"])) for case in right}
+    _report("Earlier right answers turned wrong", turned, listing=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", type=Path, nargs="?", default=DATA / "statute_paraphrases.jsonl")
+    lines = parser.parse_args().cases.read_text("utf-8").splitlines()
+    others = {case["id"]: case for case in map(json.loads, lines)}
+    with running_instance() as instance:
+        run(School(instance), score.rows(DATA / "statute_questions.jsonl"), others)
+
+
+if __name__ == "__main__":
+    main()
