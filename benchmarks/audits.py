@@ -24,7 +24,7 @@ _INVENTED = (
 )
 
 
-def _draft(sentences: list[str]) -> str:
+def draft_of(sentences: list[str]) -> str:
     half = len(sentences) // 2
     parts = (" ".join(sentences[:half]), "\n\n".join(sentences[half:]))
     return "# 법령 검토\n\n## 첫째 쟁점\n\n{}\n\n## 둘째 쟁점\n\n{}\n".format(*parts)
@@ -34,7 +34,7 @@ def _changed(sentence: str, by: int) -> str:
     return _AMOUNT.sub(lambda found: str(int(found[0]) + by), sentence, count=1)
 
 
-def _faults(number: int, source: str, claims: list[str]) -> dict[str, tuple[str, str]]:
+def faults_for(number: int, source: str, claims: list[str]) -> dict[str, tuple[str, str]]:
     """Each kind of fault, with its sentence and the code that it should get."""
     counted = [claim for claim in claims if _AMOUNT.search(claim)]
     paragraphs = re.findall(
@@ -43,7 +43,7 @@ def _faults(number: int, source: str, claims: list[str]) -> dict[str, tuple[str,
     name = source.removesuffix(".md").replace("-", " ")
     faults = {
         "invented_source": (_INVENTED[number % 3].format(claims[0], name=name), "GRA-002"),
-        "absolute": (re.sub(r"(?<=[은는]) ", " 예외 없이 항상 ", claims[1], count=1), "GRA-001"),
+        "absolute": (" 항상 ".join(claims[1].rsplit(" ", 1)), "GRA-001"),
         "copied_paragraph": (paragraphs[len(paragraphs) // 2], "GRA-006"),
     }
     for kind, claim in zip(("false_number", "disagreement"), counted, strict=False):
@@ -73,7 +73,7 @@ def measure(actor: "Actor", most: int) -> None:
         cited = [f"{case['claim'].rstrip('.')}({name} {case['article']})." for case in own]
         sentences = claims if number % 2 else cited
         examiner, started = Examiner(Shelf(actor), inference()), time.monotonic()
-        sound = audit_text(_draft(sentences), examiner, Background(), {})
+        sound = audit_text(draft_of(sentences), examiner, Background(), {})
         seconds, marks = (time.monotonic() - started) / len(sentences), sound.scores
         print(f"{name}: {marks.grade} srcs={marks.srcs} ptcs={marks.ptcs}", end=" ")
         print(f"overlap={marks.overlap} passed={sound.passed} seconds_per_sentence={seconds:.1f}")
@@ -82,11 +82,11 @@ def measure(actor: "Actor", most: int) -> None:
         count("sound_a_or_b", marks.grade in "AB")
         count("sound_passed", sound.passed)
 
-        faults = _faults(number, source, claims)
+        faults = faults_for(number, source, claims)
         replaced = _changed(faults.get("false_number", ("",))[0], -7)
         kept = [one for one, claim in zip(sentences, claims, strict=True) if claim != replaced]
         for label in ("", "[SPECULATIVE] "):
-            text = _draft([*kept, *(label + sentence for sentence, _ in faults.values())])
+            text = draft_of([*kept, *(label + sentence for sentence, _ in faults.values())])
             faulty = audit_text(text, examiner, Background(), {})
             count("relabelled_rejected" if label else "faulty_rejected", not faulty.passed)
             for kind, (sentence, code) in faults.items():

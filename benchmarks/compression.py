@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from apps.tenants.actors import Actor
 
 FILES = (
-    "교육기본법.md",
     "대학등록금규칙.md",
     "초중등교육법.md",
+    "초중등교육법-시행규칙.md",
     "학교폭력예방법.md",
     "학교폭력예방법-시행령.md",
     "학원법.md",
@@ -40,7 +40,7 @@ def measure(actor: "Actor") -> None:
     whole = "".join(one.passage.text for one in holdings)
     asked = [case for case in cases("statute_questions.jsonl") if case.get("source") in FILES]
     print(f"pages={len(whole) / PAGE_CHARACTERS:.0f} questions={len(asked)}")
-    for size in (1, GROUP, len(asked)):
+    for size in (GROUP, len(asked), 1):
         runs, lost, started = [], 0, time.monotonic()
         for at in range(0, len(asked), size):
             group = asked[at : at + size]

@@ -13,7 +13,8 @@ from apps.reports.composing import Manuscript
 
 _PASSAGES = 8
 _CANDIDATES = 24
-_QUOTATIONS = 5
+_QUOTATIONS = 4
+_LONGEST_LIST = 15
 # A heading is a topic rather than a question, which the reranker scores low. So a statement also
 # qualifies when it and its own heading have nearly all of the topic's wording.
 _RELEVANT_LOGIT = 0.0
@@ -27,6 +28,14 @@ _OF_WORDING = 4.0
 class Quotation:
     holding: Holding
     statement: Statement
+
+    @property
+    def rule(self) -> "Quotation":
+        """An exception is quoted under its rule, and an item in its list unless that is long."""
+        one = self.statement
+        while one.leads and len(one.leads[-1].items) <= _LONGEST_LIST:
+            one = one.leads[-1]
+        return Quotation(self.holding, one)
 
     @property
     def whole(self) -> list[Statement]:
@@ -48,8 +57,8 @@ def write_brief(
     for heading in outline:
         manuscript.heading(heading)
         chosen = 0
-        for quotation in best_quotations(heading, question, shelf, models):
-            source = quotation.holding.source
+        for found in best_quotations(heading, question, shelf, models):
+            quotation, source = found.rule, found.holding.source
             if chosen < _QUOTATIONS and (source.chunk_id, quotation.statement.span) not in used:
                 chosen += 1
                 used.update((source.chunk_id, part.span) for part in quotation.whole)
@@ -72,7 +81,11 @@ def best_quotations(topic: str, question: str, shelf: Shelf, models: Inference) 
     shares = {one: likeness.share(wanted, likeness.grams(one.reading)) for one in found}
     found = sorted(found, key=lambda one: -shares[one])[:_CANDIDATES]
     logits = dict(zip(found, models.rerank(topic, [one.reading for one in found]), strict=True))
-    found = [one for one in found if logits[one] >= _RELEVANT_LOGIT or shares[one] >= _ON_TOPIC]
+    fitting = [one for one in found if logits[one] >= _RELEVANT_LOGIT or shares[one] >= _ON_TOPIC]
+    # 비밀 유지 is covered by 비밀누설금지: a heading's first noun names its subject.
+    subject = likeness.words(topic)[:1]
+    titled = [one for one in found if subject and subject[0] in one.statement.topic]
+    found = fitting or titled
     if question and question != topic:
         for one, logit in zip(
             found, models.rerank(question, [q.reading for q in found]), strict=True

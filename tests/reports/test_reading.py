@@ -26,6 +26,8 @@ from apps.reports.writing.autopilot import Uncertainty
         ("『아침 독서』는 그렇다고 한다.", [("아침 독서", "")]),
         ("출처: 독서 백서", [("독서 백서", "")]),
         ("「정규학기」란 두 학기(이하 학기라 한다)이다(개정 2024).", []),
+        ("---", []),
+        ("— 교무부 드림", []),
         ("관련 연구에 따르면 이 방법에 따르면 그렇다.", []),
     ],
 )
@@ -39,6 +41,18 @@ def test_finds_the_sources_that_a_line_names(line, expected):
 )
 def test_a_short_name_keeps_the_order_and_kind_of_the_full_one(name, is_short):
     assert catalogue._is_short_for(name, "독서의 진흥 및 지원에 관한 법률") is is_short
+
+
+@pytest.mark.parametrize(
+    ("entry", "name", "is_given"),
+    [
+        ("독서진흥법(2024년 개정)", "독서진흥법", True),
+        ("독서회 (2021). 독서진흥법 개정의 효과 분석. 교육연구", "독서진흥법", False),
+        ("독서회 (2021). 아침 독서의 효과. 교육연구", "아침 독서의 효과", True),
+    ],
+)
+def test_a_study_about_a_rule_is_not_that_rule(entry, name, is_given):
+    assert catalogue._gives(entry, name) is is_given
 
 
 def test_reads_sentences_with_their_citations_labels_and_sections():

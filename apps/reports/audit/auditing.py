@@ -1,5 +1,6 @@
 """Audit a whole text: verify each sentence, follow its citations, and grade the result."""
 
+import re
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from apps.reports.audit.shelf import Holding, Shelf
 from apps.reports.claims import Axes, Claim, ClaimType, Declared
 from apps.reports.findings import Fault, Finding
 
+_SITE = re.compile(r"(?:https?://|www\.)[\w.-]+/?\W*$|(?:센터|포털|누리집|홈페이지)\W*$")
 Examine = Callable[[Sequence[tuple[Sentence, Sequence[Citation]]]], list[Examined]]
 
 
@@ -141,6 +143,8 @@ def _unused_entries(
     for entry, listed in citations.listed.items():
         for citation in [] if entry in citations.used else listed:
             if fault := citation_fault(citation, shelf, read):
+                # A site where the sources were found is listed, but backs no claim.
+                fault = Fault.SOURCE_NOT_HELD if _SITE.search(entry.text) else fault
                 yield Finding(fault, entry.span.of(draft.text), *entry.span, entry.text)
                 break
 

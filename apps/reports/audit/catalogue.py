@@ -58,21 +58,8 @@ class Catalogue:
         return []
 
     def listed(self, entry: str) -> list[Work]:
-        """The works whose titles a free-form entry gives. 학원법 시행령 does not give 학원법."""
-        words = likeness.grams(entry)
-        fits = {
-            work: max(
-                (
-                    len(title)
-                    for title in (likeness.grams(_REMARK.sub("", name)) for name in work.names)
-                    if len(title) > 1 and likeness.share(title, words) >= _SAME_TITLE
-                ),
-                default=0,
-            )
-            for work in self.works
-        }
-        found = [work for work, fit in fits.items() if fit]
-        return sorted(found, key=lambda work: -fits[work])
+        """The works whose titles a free-form entry gives."""
+        return [work for work in self.works if any(_gives(entry, name) for name in work.names)]
 
     def relatives(self, works: Sequence[Work]) -> list[Work]:
         """A law with its decree and rules: what 같은 법 시행령 can mean."""
@@ -149,6 +136,14 @@ def _is_short_for(name: str, full: str) -> bool:
         return len(short) >= len(long) / 2 and long.startswith(short)
     remaining = iter(long)
     return all(letter in remaining for letter in short)
+
+
+def _gives(entry: str, name: str) -> bool:
+    """A study may have a rule's name in its title, so an entry for a rule must say little else."""
+    title, words = likeness.grams(_REMARK.sub("", name)), likeness.grams(_REMARK.sub("", entry))
+    kind = kind_of(name)
+    is_all = not kind or (kind in entry and likeness.share(words, title) >= _SAME_TITLE)
+    return is_all and len(title) > 1 and likeness.share(title, words) >= _SAME_TITLE
 
 
 def _is_by(work: Work, author: str, year: int | None) -> bool:

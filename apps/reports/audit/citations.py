@@ -59,7 +59,7 @@ class Citations:
             works = self._catalogue.listed(mention.text)
         if not works:
             self._last = []
-            dated = (mention.author, str(mention.year)) if mention.author and mention.year else ()
+            dated = (f"{mention.author} {mention.year}",) if mention.author and mention.year else ()
             keywords = dated or mention.names[-1:] or (mention.doi,)
             return Citation(mention.text, is_missing=True, keywords=keywords)
         self._last = works
@@ -92,7 +92,9 @@ class Citations:
         if rules := [one for one in mentions if one.article]:
             return [replace(self._direct(one), text=entry.text) for one in rules]
         dois = [one.doi for one in mentions if one.doi]
-        parts = [part.strip() for part in re.split(r"[,.(「」『』]", entry.text) if len(part) > 2]
+        parts = [
+            part.strip() for part in re.split(r"[,.:(\[「」『』]", entry.text) if len(part) > 2
+        ]
         works = [work for work in catalogue.works if work.doi in dois] or [
             work
             for work in catalogue.named(Mention(0, 0, tuple(parts))) or catalogue.listed(entry.text)

@@ -1,7 +1,7 @@
 """Put one sentence to the verifier: against what it cites first, and then against the library."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from apps.grounding import claims, firewall, likeness
@@ -10,6 +10,7 @@ from apps.grounding.statements import statements
 from apps.grounding.verdicts import CheckedClaim, Reason, Verdict, Why
 from apps.grounding.verifier import Verifier
 from apps.language.inference.client import Inference, InferenceUnavailable
+from apps.language.text import has_hangul
 from apps.reports.audit.catalogue import letters
 from apps.reports.audit.citations import Citation
 from apps.reports.audit.drafts import Sentence
@@ -20,6 +21,11 @@ _PASSAGES_FOR_A_SENTENCE = 6
 # The entailment model calls many unrelated sentences contradictory. With no typed fact behind it,
 # its word counts only where the evidence has this much of the sentence's wording.
 _SAME_SUBJECT = 0.7
+# It also passes opinions ("teachers should know the procedure") on a rule about something else.
+_REMOTE = 0.25
+# The verifier passes a sentence on the model's belief and on shared wording together, but reports
+# only the first. So wording removes as much of the remaining doubt as it takes off the verifier's bar.
+_OF_WORDING = 0.6
 
 
 @dataclass(frozen=True)
@@ -91,15 +97,17 @@ class Examiner:
             sources.setdefault(source.chunk_id, source)
         examined = Examined(
             checked.reason,
-            checked.support if checked.is_supported else 0.0,
+            _support(checked, sources.values()),
             tuple(sources.values()),
             checked.findings,
             reach,
             bool(checked.omitted_provisos),
             _ids(holdings),
         )
-        if checked.reason.code is Why.OPPOSITE and not _is_close(examined):
-            return replace(examined, reason=Reason(Why.NOT_ENTAILED))
+        is_fluke = checked.is_supported and _is_remote(sentence, examined)
+        if is_fluke or (checked.reason.code is Why.OPPOSITE and not _is_close(examined)):
+            nearest = tuple(replace(source, verified=False) for source in examined.sources)
+            return replace(examined, reason=Reason(Why.NOT_ENTAILED), support=0.0, sources=nearest)
         return examined
 
     def check(self, statement: str, passages: tuple[Passage, ...]) -> CheckedClaim:
@@ -117,6 +125,20 @@ class Examiner:
 
 def _ids(holdings: Sequence[Holding]) -> tuple[str, ...]:
     return tuple(one.source.chunk_id for one in holdings)
+
+
+def _support(checked: CheckedClaim, sources: Iterable[Source]) -> float:
+    if not checked.is_supported:
+        return 0.0
+    shared = min(1.0, sum(source.relevance for source in sources))
+    return round(checked.support + (1 - checked.support) * _OF_WORDING * shared, 3)
+
+
+def _is_remote(sentence: Sentence, examined: Examined) -> bool:
+    """Wording cannot be compared across languages."""
+    is_korean = has_hangul(sentence.statement)
+    comparable = all(has_hangul(source.quote) == is_korean for source in examined.sources)
+    return comparable and sum(source.relevance for source in examined.sources) < _REMOTE
 
 
 def _is_close(examined: Examined) -> bool:

@@ -35,7 +35,9 @@ _AUTHOR_AND_YEAR = re.compile(rf"{_AUTHOR}(?:,[^;\d]{{0,80}}?)?[,\s]\s?{_YEAR}�
 _DOI = re.compile(r"(?:https?://(?:dx\.)?doi\.org/|doi:?\s?)?(10\.\d{4,9}/[!-~]*[A-Za-z0-9])", re.I)
 _MARK = re.compile(r"\[(\^[\w-]{1,30}|\d{1,4}(?:\s?,\s?\d{1,4}){0,20})\](?![(:])")
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]{0,80}\)){2,300}\)|\[[^\[\]]{2,200}\](?!\()")
-_SOURCE_LABEL = re.compile(r"\s*(?:(?:출처|근거|자료|참고|sources?)\s?[:：]|[—―–]|--)\s*", re.I)
+_SOURCE_LABEL = re.compile(
+    r"(?:[※*\s]*(?:(?:출처|근거|자료|참고|sources?)\s?[:：]|[—―–]|--))+\s*", re.I
+)
 _FILLER = re.compile(
     r"참조|참고|및|각\s?호|단서|본문|전단|후단|부칙|부터|까지|같은|see|cf|[\W\d_ㆍ]"
 )
@@ -53,6 +55,7 @@ _LAW = re.compile(
     rf"(?<![가-힣ㆍ·])[가-힣ㆍ·]{{2,30}}{_RULE}(?:\s시행(?:령|규칙))?(?=에 (?:따르면|의하면))"
 )
 _LONGEST_NAME_IN_WORDS = 10
+_LONGEST_CREDIT = 300
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Mention:
 
 def find_mentions(line: str) -> list[Mention]:
     """In reading order. Mentions in one pair of brackets share its span."""
-    if (label := _SOURCE_LABEL.match(line)) and (credited := _credited(line[label.end() :])):
+    if credited := _credited(line):
         return [replace(one, start=0, end=len(line), is_aside=True) for one in credited]
     found = [
         Mention(*mark.span(), mark=key.strip(" ^"), is_aside=True, text=f"[{key.strip()}]")
@@ -108,17 +111,24 @@ def _without(text: str, found: list[Mention]) -> str:
 
 
 def _credited(text: str) -> list[Mention]:
-    """After a dash or "출처:". A dash may also begin an ordinary sentence."""
-    text = text.strip()
-    if not text or re.search(r"[다요]\.?$", text):
+    """After "출처:" any words name a source. A dash may also begin a signature or a sentence."""
+    label = _SOURCE_LABEL.match(text)
+    if not label or len(text) > _LONGEST_CREDIT or re.search(r"[다요]\.?$", text):
         return []
-    return find_mentions(text.lstrip("—―–-")) or [Mention(0, 0, (text,), text=text)]
+    found = []
+    for part in text[label.end() :].split(";"):
+        named = _in_aside(part) or inline_mentions(part)
+        if not named and re.search("출처|source", label[0], re.I) and re.search(r"\w", part):
+            names = tuple(name.strip() for name in re.split(r"[,(]", part))
+            named = [Mention(0, 0, names, text=part.strip())]
+        found += named
+    return found
 
 
 def _in_aside(text: str) -> list[Mention]:
     text = text.strip()
-    if label := _SOURCE_LABEL.match(text):
-        return _in_aside(text[label.end() :]) or _credited(text[label.end() :])
+    if _SOURCE_LABEL.match(text):
+        return _credited(text)
     if cited := _AUTHOR_AND_YEAR.fullmatch(text):
         if re.fullmatch(r"개정|신설|시행|기준|제정|현재|[가-힣]*(?:학년도|연도)", cited[1]):
             return []
@@ -167,6 +177,8 @@ def _rule_names(words: list[str]) -> tuple[tuple[str, ...], bool]:
                 least += 1
             return (" ".join(words[-least:]),), True
         least += 1
+    while least + 2 <= len(words) and words[-least - 1] == "및" and least > 2:
+        least += 2
     return tuple(" ".join(words[-count:]) for count in range(len(words), least - 1, -1)), False
 
 

@@ -15,7 +15,7 @@ from apps.reports.showing import Shown, contribution_text
 def score_rows(scores: Scores) -> list[list[str]]:
     axes = scores.axes
     return [
-        ["SRCS", f"{scores.srcs} ({scores.grade}: {wording.GRADE_ACTIONS[scores.grade]})"],
+        ["SRCS", str(scores.srcs)],
         [_("인용: 권위, 최신성, 관련성"), str(axes.citation)],
         [_("근거: 검증된 뒷받침"), str(axes.grounding)],
         [_("불확실성: 근거에 맞는 표현"), str(axes.uncertainty)],
@@ -35,7 +35,8 @@ def appendix(shown: Shown) -> Iterator[Block]:
         ]
         yield from _table(_("개념 모형"), [_("무엇이"), _("무엇에"), _("주장")], arrows)
     yield Block.of(Kind.HEADING, _("감사 결과"), 2)
-    yield Block.of(Kind.PARAGRAPH, str(shown.report.get_status_display()))
+    grade, status = shown.audit.scores.grade, shown.report.get_status_display()
+    yield Block.of(Kind.PARAGRAPH, f"{status} · {grade}: {wording.GRADE_ACTIONS[grade]}")
     yield Block(Kind.TABLE, rows=[[_("항목"), _("점수")], *score_rows(shown.audit.scores)])
     if certificate := shown.certificate:
         day = timezone.localdate(certificate.created_at).isoformat()
