@@ -21,7 +21,8 @@ _PASSAGES_FOR_A_SENTENCE = 6
 # The entailment model calls many unrelated sentences contradictory. With no typed fact behind it,
 # its word counts only where the evidence has this much of the sentence's wording.
 _SAME_SUBJECT = 0.7
-# It also passes opinions ("teachers should know the procedure") on a rule about something else.
+# Evidence with less than this is about something else, and neither supports nor refutes. The verifier
+# can pass an opinion on it, or set a festival's three days against a loan's fourteen.
 _REMOTE = 0.25
 # The verifier passes a sentence on the model's belief and on shared wording together, but reports
 # only the first. So wording removes as much of the remaining doubt as it takes off the verifier's bar.
@@ -104,7 +105,8 @@ class Examiner:
             bool(checked.omitted_provisos),
             _ids(holdings),
         )
-        is_fluke = checked.is_supported and _is_remote(sentence, examined)
+        is_decided = checked.verdict in (Verdict.SUPPORTED, Verdict.CONTRADICTED)
+        is_fluke = is_decided and _is_remote(sentence, examined)
         if is_fluke or (checked.reason.code is Why.OPPOSITE and not _is_close(examined)):
             nearest = tuple(replace(source, verified=False) for source in examined.sources)
             return replace(examined, reason=Reason(Why.NOT_ENTAILED), support=0.0, sources=nearest)
