@@ -38,7 +38,7 @@ def faults_for(number: int, source: str, claims: list[str]) -> dict[str, tuple[s
     """Each kind of fault, with its sentence and the code that it should get."""
     counted = [claim for claim in claims if _AMOUNT.search(claim)]
     paragraphs = re.findall(
-        r"^\*\*[②③]\*\* ([^<\n]{110,250}다\.)", (STATUTES / source).read_text(), re.M
+        r"^\*\*[①-⑨]\*\* ([^<\n]{90,250}다\.)", (STATUTES / source).read_text(), re.M
     )
     name = source.removesuffix(".md").replace("-", " ")
     faults = {
@@ -66,7 +66,8 @@ def measure(actor: "Actor", most: int) -> None:
         hits[name] += bool(is_met)
 
     sizes = Counter(case["source"] for case in true)
-    for number, (source, _) in enumerate(sizes.most_common(most)):
+    enough = [source for source, size in sizes.most_common(most) if size > 1]
+    for number, source in enumerate(enough):
         own = [case for case in true if case["source"] == source][:SENTENCES]
         name = source.removesuffix(".md").replace("-", " ")
         claims = [case["claim"] for case in own]

@@ -27,9 +27,9 @@ def readable_reports(actor: Actor) -> QuerySet[Report]:
         document=None, collection__in=collections
     )
     gone = Q(document=None, collection=None)
-    allowed = _own(actor) & ~Exists(sources.exclude(still_open | gone))
+    allowed = _own(actor) & Q(~Exists(sources.exclude(still_open | gone)))
     if actor.can(Scope.REVIEW):
-        allowed |= ~Q(kind=Report.Kind.AUDIT) & ~Exists(sources.exclude(still_open))
+        allowed |= ~Q(kind=Report.Kind.AUDIT) & Q(~Exists(sources.exclude(still_open)))
     return Report.objects.filter(allowed).defer("upload")
 
 

@@ -34,7 +34,7 @@ Status = Report.Status
 def request_audit(
     actor: Actor,
     text: str = "",
-    file: "UploadedFile[bytes] | None" = None,
+    file: UploadedFile | None = None,
     collection: uuid.UUID | None = None,
     template: str = "",
 ) -> Report:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from apps.grounding import likeness
 from apps.grounding.statements import Statement, statements
 from apps.language.inference.client import Inference
+from apps.language.sentences import Span
 from apps.reports.audit.auditing import Background
 from apps.reports.audit.shelf import Holding, Shelf
 from apps.reports.audit.syntax import escaped
@@ -53,7 +54,8 @@ class Quotation:
 def write_brief(
     title: str, question: str, outline: Sequence[str], shelf: Shelf, models: Inference
 ) -> tuple[str, Background]:
-    manuscript, used = Manuscript(title), set()
+    manuscript = Manuscript(title)
+    used: set[tuple[str, Span]] = set()
     for heading in outline:
         manuscript.heading(heading)
         chosen = 0

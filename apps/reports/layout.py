@@ -51,7 +51,8 @@ def plain(markdown: str) -> str:
 
 def blocks_of(text: str, audit: Audit | None) -> list[Block]:
     findings = [one for one in audit.findings if one.text] if audit else []
-    ends = {one.start: one.end for one in (*findings, *(audit.claims if audit else ()))}
+    ends = {one.start: one.end for one in findings}
+    ends |= {one.start: one.end for one in (audit.claims if audit else ())}
     marked = sorted(ends.items(), reverse=True)
     empty = {f.detail for f in audit.findings if f.fault is Fault.EMPTY_SECTION} if audit else set()
     blocks: list[Block] = []

@@ -34,7 +34,8 @@ def draft_text(content: bytes, filename: str) -> str:
 
 
 def _markdown(reading: Reading) -> str:
-    blocks, before = [], []
+    blocks: list[str] = []
+    before: list[str] = []
     for piece in reading.pieces:
         for level, heading in enumerate(piece.heading_path, 1):
             if piece.heading_path[:level] != before[:level]:

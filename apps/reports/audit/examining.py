@@ -21,6 +21,8 @@ _PASSAGES_FOR_A_SENTENCE = 6
 # The entailment model calls many unrelated sentences contradictory. With no typed fact behind it,
 # its word counts only where the evidence has this much of the sentence's wording.
 _SAME_SUBJECT = 0.7
+# Nor where a sentence gives a rule and then its exception, which it reads as opposing the rule.
+_BUT = re.compile(r"(?:지만|으나|하되),?\s|\b(?:but|unless|except)\b")
 # Evidence with less than this is about something else, and neither supports nor refutes. The verifier
 # can pass an opinion on it, or set a festival's three days against a loan's fourteen.
 _REMOTE = 0.25
@@ -107,7 +109,8 @@ class Examiner:
         )
         is_decided = checked.verdict in (Verdict.SUPPORTED, Verdict.CONTRADICTED)
         is_fluke = is_decided and _is_remote(sentence, examined)
-        if is_fluke or (checked.reason.code is Why.OPPOSITE and not _is_close(examined)):
+        is_plain = _is_close(examined) and not _BUT.search(sentence.statement)
+        if is_fluke or (checked.reason.code is Why.OPPOSITE and not is_plain):
             nearest = tuple(replace(source, verified=False) for source in examined.sources)
             return replace(examined, reason=Reason(Why.NOT_ENTAILED), support=0.0, sources=nearest)
         return examined

@@ -93,8 +93,9 @@ def _checked(desk: Desk, task: Assignment, stated: Sequence[StatedClaim]) -> lis
         text = escaped(one_line(CITATION_MARK.sub("", one.text))[:_LONGEST_CLAIM])
         for sentence in read_draft(text).sentences:
             if sentence.is_claim:
-                place = {"start": len(pairs), "end": len(pairs), "paragraph": one.paragraph}
-                pairs.append((replace(sentence, section=task.section, **place), one))
+                # It has no place in a text yet, so its position in the list stands in for one.
+                placed = replace(sentence, start=len(pairs), end=len(pairs))
+                pairs.append((replace(placed, section=task.section, paragraph=one.paragraph), one))
     claims = [_judged(desk, task, *pair) for pair in pairs]
     if task.role is not Role.WRITER:
         return claims

@@ -78,7 +78,7 @@ def _required(number: int, work: Work, least_sources: int) -> Iterator[Problem]:
     def evidenced(role: Role) -> int:
         return sum(claim.has_evidence for claim in work.standing(role))
 
-    needs = {
+    needs: dict[int, list[tuple[Shortfall, int, int, Role | None]]] = {
         1: [
             (Shortfall.FEW_SOURCES, count_sources(work), least_sources, None),
             (Shortfall.NO_STRATEGY, len(work.searches), 1, None),
