@@ -1,6 +1,5 @@
 from playwright.sync_api import expect
 
-from apps.reports import approval
 from tests.reports.team import QUESTION, one_gap, team, with_library
 
 
@@ -18,8 +17,12 @@ def test_from_a_failed_gate_through_review_to_a_certificate(school, provider, op
     expect(page.locator("#stops")).to_contain_text("공백이 모자랍니다(1 / 3)")
     tab.look("report-waiting")
 
-    with school.scope():
-        approval.approve(school.owner.actor, page.url.rsplit("/", 1)[1])
+    reviewer = open_tab(school.owner)
+    reviewer.page.goto(school.url("review-queue"))
+    reviewer.page.get_by_role("link", name=QUESTION).click()
+    expect(reviewer.page.locator("#stops")).to_contain_text("GRA-004")
+    reviewer.look("review-report")
+    reviewer.page.get_by_role("button", name="승인", exact=True).click()
 
     expect(page.locator("#report")).to_have_attribute("data-status", "passed")
     tab.look("report")
