@@ -11,6 +11,7 @@ from apps.documents.models import Chunk
 from apps.documents.parsers.decoding import decode
 from apps.documents.parsers.markdown import parse_text
 from apps.language.sentences import Span
+from tests.documents import samples
 
 RULES = """\
 ---
@@ -128,3 +129,18 @@ def test_a_rows_offsets_mark_exactly_that_row(notes):
             shown = Shown(stored, mark=Span(start, start + len(line)))
             marked += [row.cells[0][0] for row in shown.rows if row.is_marked]
     assert marked == [row[0] for row in rows[1:]]
+
+
+@pytest.mark.parametrize("title", ["", "학사 일정,,,,\n\n"])
+def test_a_csv_header_of_two_rows_names_each_column(title):
+    found = samples.pieces(
+        f"{title}구분,1학기,,2학기,\n,시작,끝,시작,끝\n수강,3월,4월,9월,10월", "일정.csv"
+    )
+    assert samples.holding("수강", found).text == (
+        "구분: 수강 | 1학기 시작: 3월 | 1학기 끝: 4월 | 2학기 시작: 9월 | 2학기 끝: 10월"
+    )
+
+
+def test_a_changed_date_is_no_amendment_mark():
+    text = "접수 마감: 3. 2. (변경: 2026. 3. 9.)"
+    assert [piece.text for piece in pieces(f"{text} [제목변경 2020. 1. 1.]")] == [text]

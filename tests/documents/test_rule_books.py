@@ -4,7 +4,9 @@ import pypdfium2
 import pytest
 
 from apps.documents.blocks import Standing
+from apps.documents.chunking.headings import rule_heading
 from apps.documents.parsers.child import read
+from apps.documents.parsers.pdf.lines import starts_afresh
 from tests.documents.samples import RULE, holding, pieces
 from tests.support.pdfs import pdf
 
@@ -49,6 +51,84 @@ def test_a_printed_book_loses_its_running_headers_and_page_numbers():
     assert [piece.category for piece in found if "편찬" in piece.text or "- 3" in piece.text] == [
         "header"
     ]
+    assert sum("제정 2001" in piece.text for piece in found) == len(NAMES)
+
+
+@pytest.mark.parametrize("page", ["{}", "2-1-{}"])
+def test_contents_whose_leaders_are_drawn_are_not_searched(page):
+    entries = [f"{name} #box(width: 1fr, line(length: 100%)) {page.format(2)}" for name in NAMES]
+    pages = [["한빛대학교 규정집", *entries], *map(regulation, NAMES)]
+    check(pieces(pdf("\n#pagebreak()\n".join("\n\n".join(lines) for lines in pages))))
+
+
+def after_another(*lines):
+    return pieces("\n".join([*regulation("학칙"), *regulation("장학금 규정"), *lines]))
+
+
+@pytest.mark.parametrize(
+    ("lines", "name"),
+    [
+        (["연구비 관리 및", "집행 지침", "제정 2001. 3. 1."], "연구비 관리 및 집행 지침"),
+        (["교원 임용 규정", "시행세칙", "주관부서: 교무처"], "교원 임용 규정 시행세칙"),
+        (["여비 규정 (제정 2001. 3. 1.)"], "여비 규정"),
+        (["여비 규정", "제정 2001. 3. 1.", "개정 2005. 3. 1. 직제규정"], "여비 규정"),
+        (["[별지 1]", "작성방법", "성명", "소속", "서명", "총장 귀하", "윤리 선언"], "윤리 선언"),
+    ],
+)
+def test_a_title_is_found_whole(lines, name):
+    found = after_another(*lines, "제1조(목적) 기준을 정한다.")
+    assert holding("기준을", found).heading_path == [name, "제1조(목적)"]
+
+
+def test_a_contract_in_a_form_starts_no_regulation():
+    found = after_another(
+        "[별지 제1호 서식]", "장학 협약서", "제1조(목적) 이 협약은 후원을 정한다."
+    )
+    assert holding("후원", found).heading_path[0] == "장학금 규정"
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "■ 장학금 규정 [별표 1]",
+        "[별표 1] 지급액(2020. 3. 1. 개정)",
+        "별표 1. 지급액",
+        "별지 제1호 서식",
+    ],
+)
+def test_an_attachment_ends_the_addendum_before_it(title):
+    piece = holding("반액", after_another(title, "성적 장학금은 등록금의 반액"))
+    assert piece.heading_path[1].startswith("별") and piece.standing == Standing.IN_FORCE
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[별표 1]과 같으며, 그 밖의 사항은",
+        "(별지 제1호 서식)에 따라 신청서를",
+        "[별표 2] 참조",
+        "제12조 각 호의 어느 하나에",
+        "제12조 단서에 따라",
+        "제12조(휴학) 및 제13조에 따라",
+    ],
+)
+def test_a_printed_line_that_starts_with_a_reference_is_no_heading(line):
+    assert rule_heading(line) is None
+
+
+def test_wrapped_amendment_dates_are_no_item():
+    assert not starts_afresh("5., 2012.7.11.>", "[별표 5] 학위명 <개정 2007.6.12, 2011.7.1")
+    assert starts_afresh("5. 학위의 종류", "4. 학위명 <개정 2007.6.12.>")
+
+
+def test_a_deleted_attachment_ranks_lower():
+    assert holding("별표 6", after_another("[별표 6] 삭제")).standing == Standing.SPENT
+
+
+def test_an_addendum_for_one_intake_still_governs():
+    found = after_another("부칙", "제2조의 학점은 2021학번부터 적용한다.")
+    assert holding("학번", found).standing == Standing.IN_FORCE
+    assert holding("공포한", found).standing == Standing.SPENT
 
 
 def test_a_pdf_table_keeps_its_header_over_a_page_end():

@@ -11,7 +11,15 @@ _CODE = re.compile(r"^(?:[\[(]?\d+(?:[-.]\d+)+[\])]?\.?|\d+\.)\s*")
 _HISTORY = re.compile(
     r"[\W\d년월일]*(?:(?:전문|전부|일부|최종)\s*)?(?:제\s*정|개\s*정|시\s*행)[\s:일자]*(?:\d|\W*$)|[\W\d년월일]+$"
 )
-_ADDENDUM = re.compile(r"[\[<(]?부\s*칙")
+_ADDENDUM = re.compile(r"[\[<(]?(?:부\s*칙|附\s*則)")
+_ENACTED = re.compile(r"\s*[(\[<][^)\]>]*(?:제\s*정|개\s*정)[^)\]>]*[)\]>]$")
+# A long title takes two lines: the first breaks off, or the second only says what kind it is.
+_BREAKS_OFF = re.compile(r"(?:\s(?:및|관한|위한|대한|따른|등)|\S{2}[에의]|[,·ㆍ])$")
+_ONLY_KIND = re.compile(rf"(?:및.*|(?:등?에)?관한.*|시행|운영|관리)?(?:{_KINDS})")
+# A form in a 별지 may be a contract, with a 제1조 of its own.
+_CONTRACT = re.compile(r"[이본]\s?(?:계약|협약|약정|협정|각서|양해각서|서약)")
+# A subtitle or an office's name can stand under a title. More lines are the regulation before.
+_MOST_LINES_UNDER_TITLE = 3
 # A long history of amendments can stand between a title and its first article.
 _FARTHEST_TITLE = 200
 
@@ -20,7 +28,9 @@ def regulation_name(line: str) -> str:
     """The line as a regulation's name, if it is one. Titles are often spaced out: 학 칙."""
     if len(line) > 100 or not _NAME.fullmatch(line.replace(" ", "")) or rule_heading(line):
         return ""
-    name = _CODE.sub("", line)
+    name = _ENACTED.sub("", _CODE.sub("", line))
+    if re.match(r"\W*(?:전문|전부|일부)?\s*[제개]\s*정\W*\d", name):
+        return ""
     return name.replace(" ", "") if all(len(word) == 1 for word in name.split()) else name
 
 
@@ -33,7 +43,8 @@ def regulations(blocks: list[Block]) -> dict[int, str]:
         text = text_of(block)
         title = rule_heading(text)
         if title and re.match(r"제1조(?!의)", title.text):
-            found |= _title_above(blocks, at, "목적" in title.text)
+            if not _CONTRACT.match(title.rest):
+                found |= _title_above(blocks, at, "목적" in title.text)
         elif (
             at
             and _HISTORY.match(text)
@@ -41,7 +52,7 @@ def regulations(blocks: list[Block]) -> dict[int, str]:
             and _is_line(blocks[at - 1])
             and (name := regulation_name(text_of(blocks[at - 1])))
         ):
-            found[at - 1] = name
+            found |= _whole_title(blocks, at - 1, name)
     return dict(sorted(found.items()))
 
 
@@ -51,20 +62,28 @@ def _is_line(block: Block) -> bool:
     )
 
 
+def _whole_title(blocks: list[Block], at: int, name: str) -> dict[int, str]:
+    if not at or not _is_line(blocks[at - 1]) or blocks[at - 1].page != blocks[at].page:
+        return {at: name}
+    above = text_of(blocks[at - 1])
+    is_words = len(above) <= 60 and not (rule_heading(above) or re.search(r"[.:]", above))
+    is_rest = _ONLY_KIND.fullmatch(name.replace(" ", "")) and name not in ("학칙", "정관")
+    if is_words and (is_rest or _BREAKS_OFF.search(above)):
+        return {at - 1: f"{_CODE.sub('', above)} {name}"}
+    return {at: name}
+
+
 def _title_above(blocks: list[Block], first: int, states_purpose: bool) -> dict[int, str]:
     other: dict[int, str] = {}
     header: dict[int, str] = {}
+    passed = 0
     for at in range(first - 1, max(first - _FARTHEST_TITLE, -1), -1):
         block, text = blocks[at], text_of(blocks[at])
         if isinstance(block, Table):
-            if name := next(
-                filter(
-                    None,
-                    map(regulation_name, [block.caption, *block.rows[0]] if block.rows else []),
-                ),
-                "",
-            ):
+            cells = [block.caption, *block.rows[0]] if block.rows else []
+            if name := next(filter(None, map(regulation_name, cells)), ""):
                 header = header or {at: name}
+                break
             continue
         if not _is_line(block):
             if (
@@ -82,13 +101,10 @@ def _title_above(blocks: list[Block], first: int, states_purpose: bool) -> dict[
         ):
             break
         if name := regulation_name(text):
-            return {at: name}
-        if (
-            not other
-            and not title
-            and not _HISTORY.match(text)
-            and ":" not in text
-            and 1 < len(text) <= 60
-        ):
-            other = {at: text}
+            return _whole_title(blocks, at, name)
+        if not (title or _HISTORY.match(text) or ":" in text or re.search(r"\d\s*[.년]", text)):
+            if not other and 1 < len(text) <= 60:
+                other = {at: text}
+            if (passed := passed + 1) > _MOST_LINES_UNDER_TITLE:
+                break
     return (header or other) if states_purpose else {}

@@ -37,7 +37,7 @@ _HEADINGS = (Category.HEADING1, Category.HEADING2, Category.HEADING3)
 _ASIDES = (*MARGINS, Category.FOOTNOTE, Category.FIGURE)
 _RULES_NAME = re.compile(r"[^.:]{0,38}(?:학칙|규정집?|규칙|세칙|내규|지침|정관|안내|공고)")
 _STILL_GOVERNS = re.compile(
-    r"경과\s?(?:조치|규정)|적용례|특례|종전의?\s?(?:규정|학칙)|입학(?:자|생|한)"
+    r"경과\s?(?:조치|규정)|적용례|특례|종전의?\s?(?:규정|학칙|예에)|입학(?:자|생|한)|학번|신입생|편입생|재적생|재학\s?중인"
 )
 
 
@@ -64,7 +64,7 @@ def chunk(parsed: Parsed, filename: str) -> Reading:
         own, starts = own or next(filter(regulation_name, starts.values()), ""), {}
     title = one_line(parsed.title or own or PurePath(filename).stem)[:_LONGEST_TITLE]
     names = {0: title} | starts
-    pieces = []
+    pieces: list[Piece] = []
     for start, end in itertools.pairwise([*names, len(blocks)]):
         sections = _sections(blocks[start:end])
         for section, following in itertools.zip_longest(sections, sections[1:]):
@@ -163,7 +163,7 @@ def _figure(figure: Figure, path: list[str]) -> Piece:
 
 
 def _standing(path: list[str], text: str) -> Standing:
-    if text and all(map(rules.is_deleted, text.split("\n"))):
+    if all(map(rules.is_deleted, (text or path[-1].rpartition(" ")[2]).split("\n"))):
         return Standing.SPENT
     if any(title.startswith("부칙") for title in path[1:]) and not _STILL_GOVERNS.search(
         path[-1] + text

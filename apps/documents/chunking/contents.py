@@ -9,7 +9,7 @@ from apps.documents.chunking.books import regulation_name
 from apps.documents.chunking.headings import rule_heading
 
 _LEADERS = re.compile(r"(?:[·.…‥ㆍ･․⋯_-] ?){4,}\s*[\d-]{1,9}(?:\s|$)|…+\s*\d{1,4}$")
-_PAGE = re.compile(r"\s+\(?\d{1,4}\)?$")
+_PAGE = re.compile(r"\s+\(?\d{1,4}(?:-\d{1,4}){0,2}\)?$")
 _NUMBERING = re.compile(r"^[\d\s.)-]+")
 _FEWEST_ENTRIES = 4
 _LONGEST_GAP = 3

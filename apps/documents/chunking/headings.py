@@ -23,12 +23,19 @@ _ARTICLE_TITLE = re.compile(r"\s*[(（\[【]((?:[^()（）\[\]【】]|\([^()]*\)
 # What follows an article's number when a sentence only refers to it.
 _REFERENCE = re.compile(
     r"(?:[의에을를은는이가와과,ㆍ·]|부터|까지|에서|에도|및|또는|내지|중|규정[에의을])(?:\s|$)|제\s*\d+\s*[조항호]|[~∼]"
+    r"|각\s?[호항](?:[의에를중]|\s)|(?:단서|본문|전단|후단)[의에을를은는와과]|소정의"
+)
+_JOINED = re.compile(r"\s*(?:및|또는|내지)\s|\s*,")
+# A printed line can start with the name of an attachment in the middle of a sentence.
+_GOES_ON = re.compile(
+    r"(?:[의에을를은는와과로]|으로|에서|에는|대로|부터|및|또는|서식[의에을은과]|서식으로)(?:\s|$)|[와과]같|[,.]$|참[조고]\W*$"
 )
 _ADDENDUM = re.compile(
-    r"[\[<(〈]?부\s*칙[\]>)〉]?\s*([<(〈\[][^>)〉\]]*[>)〉\]])?(?:\s+|$|(?=[(①제]))"
+    r"[\[<(〈]?(?:부\s*칙|附\s*則)[\]>)〉]?\s*([<(〈\[][^>)〉\]]*[>)〉\]])?(?:\s+|$|(?=[(①제]))"
 )
 _ATTACHMENT = re.compile(
-    r"[\[<〈(【]\s*(별\s*[표지][^\]>〉)】]{0,20})[\]>〉)】]\s*([^.]{0,80})$|(별표\s*[\d의-]*)$"
+    r"(?:■[^\[]{0,60})?[\[<〈(【［]\s*(별\s*[표지][^\]>〉)】］]{0,20})[\]>〉)】］]\s*(.{0,80})$"
+    r"|(별\s*표\s*[\d의-]*|별\s*지\s*제?\s*[\d-]+\s*호(?:\s*서식)?)(?:$|[.:]\s+(.{1,80})$)"
 )
 
 
@@ -56,7 +63,9 @@ def rule_heading(line: str) -> Title | None:
         return Title(f"부칙 {found[1] or ''}".strip(), Rank.APPENDIX, rest=line[found.end() :])
     if found := _ATTACHMENT.match(line):
         label = re.sub(r"별\s*([표지])\s*", r"별\1 ", found[1] or found[3]).strip()
-        return Title(f"{label} {found[2] or ''}".strip(), Rank.APPENDIX)
+        name = found[2] or found[4] or ""
+        if not _GOES_ON.match(name) and not name.endswith("다."):
+            return Title(f"{label} {name}".strip(), Rank.APPENDIX)
     return None
 
 
@@ -65,6 +74,8 @@ def _article(label: str, rest: str) -> Title | None:
         label, rest = f"{label}({title[1].strip()})", rest[title.end() :]
         # After a title, only a particle with no space before it makes a reference: "이 법은" is a body.
         if re.match(r"[가-힣,]", rest) and _REFERENCE.match(rest) and not rest.startswith("이 "):
+            return None
+        if _JOINED.match(rest):
             return None
     elif rest and (
         not re.match(r"[\s①]", rest)

@@ -9,12 +9,10 @@ from dataclasses import replace
 from apps.documents import entities
 from apps.documents.blocks import Category, EntityAuthor, Merge, Piece, Standing, Table
 from apps.documents.chunking.prose import LONGEST
+from apps.documents.chunking.table_headers import header_depth
 
 Rows = list[list[str]]
-_DEEPEST_HEADER = 4
-_LONGEST_NAME = 60
 _LONGEST_CAPTION = 180
-_VALUE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d\s.,:%~/-]*원?")
 
 
 def row_text(header: list[str], row: list[str]) -> str:
@@ -88,37 +86,6 @@ def _filled(table: Table, across: bool = True) -> Rows:
             for column in range(left, left + (width if across else 1)):
                 row[column] = row[column] or table.rows[top][left]
     return rows
-
-
-def header_depth(table: Table) -> int:
-    """How many rows name the columns. None do in a table of labels and their values."""
-    most = min(_DEEPEST_HEADER, len(table.rows) - 1)
-    if table.header_rows is not None:
-        return min(table.header_rows, most)
-    first = [cell for cell in table.rows[0] if cell]
-    is_pair = len(first) == 2 == len(table.rows[0]) and (
-        len(first[1]) > 20 or re.search(r"\d[.:월원]|\d-\d", first[1])
-    )
-    values = sum(bool(_VALUE.fullmatch(cell)) for cell in first)
-    if not most or is_pair or values == len(first) or max(map(len, first)) > _LONGEST_NAME:
-        return 0
-    depth = 1
-    while depth < most:
-        above, below = table.rows[depth - 1], table.rows[depth]
-        reaches = any(merge.row < depth < merge.row + merge.rows for merge in table.merges)
-        divides = any(
-            m.row == depth - 1 and sum(map(bool, below[m.column : m.column + m.columns])) > 1
-            for m in table.merges
-        )
-        repeats = above[0] and above[0] == below[0] and len(set(above)) < len(above)
-        is_names = not any(
-            _VALUE.fullmatch(cell) or len(cell) > _LONGEST_NAME / 2 for cell in below
-        )
-        over_values = any(map(_VALUE.fullmatch, table.rows[depth + 1]))
-        if not (is_names and (reaches or repeats or (divides and (not below[0] or over_values)))):
-            break
-        depth += 1
-    return depth
 
 
 def _trimmed(table: Table) -> tuple[Table, list[str], list[str]]:

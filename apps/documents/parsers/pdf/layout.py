@@ -4,7 +4,7 @@ import itertools
 from dataclasses import replace
 
 from apps.documents.blocks import Block, Paragraph, Parsed, ReadingWarning, Table
-from apps.documents.chunking.tables import header_depth
+from apps.documents.chunking.table_headers import header_depth
 from apps.documents.parsers.flow import on_page
 from apps.documents.parsers.grids import Cell, grid_blocks
 from apps.documents.parsers.pdf.lines import (

@@ -14,7 +14,11 @@ from apps.language.text import has_hangul
 Line = Word
 # A line that ends within this many of its own heights from its column's edge was wrapped.
 _WRAP_SLACK = 2.5
-_FINISHED = re.compile(r"(?:[다요음함]\.|[>\]]|[·.…]{4}\s*\d+)\s*$")
+_FINISHED = re.compile(r"(?:[다요음함]\.|[>\]]|[·.…‥ㆍ･․⋯]{4}\s*[\d-]+)\s*$")
+_PAGE_NUMBER = re.compile(r"\D\s\d{1,4}(?:-\d{1,4}){0,2}\s*$")
+# A long list of amendment dates wraps, and its next line then looks like an item: 5., 2012.7.11.
+_OPEN_MARK = re.compile(r"[<〈\[(][가-힣 ]{0,5}(?:개정|신설)[\d\s.,개정신설]*$")
+_DATES_GO_ON = re.compile(r"[\d\s.,개정신설]+(?:[>〉\])]|$)")
 _ENDING = re.compile(
     r"(?:[은는을를에의로와과도고며여서다]|으로|에[서게는]|한다|하[여는고며]|된다|니다)[.,]?(?:\s|$)"
 )
@@ -96,6 +100,7 @@ def is_wrapped(lines: Sequence[Line], at: int, width: float) -> bool:
     if (
         not is_full
         or _FINISHED.search(line.text)
+        or _is_entry(lines, at)
         or abs(line.left + line.right - width) < 4 < line.left - 0.22 * width
     ):
         return False
@@ -106,7 +111,15 @@ def is_wrapped(lines: Sequence[Line], at: int, width: float) -> bool:
     )
 
 
+def _is_entry(lines: Sequence[Line], at: int) -> bool:
+    """A contents line fills the width with its page number, even when its leaders are drawn."""
+    numbered = sum(bool(_PAGE_NUMBER.search(line.text)) for line in lines[max(at - 2, 0) : at + 3])
+    return numbered > 2 and bool(_PAGE_NUMBER.search(lines[at].text))
+
+
 def starts_afresh(line: str, before: str) -> bool:
+    if _OPEN_MARK.search(before[-1500:]) and _DATES_GO_ON.match(line):
+        return False
     if line.startswith("다.") and not re.match(r"\s*나\.", before):
         return False
     return bool(

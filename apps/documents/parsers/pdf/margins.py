@@ -44,7 +44,24 @@ def running_lines(pages: Sequence[tuple[list[Line], float]]) -> dict[int, Catego
             )
             if (runs and not body) or is_folio:
                 found[id(line)] = side
+    for lines, _ in pages:
+        for line in _under_a_title(lines, found):
+            del found[id(line)]
     return found
+
+
+def _under_a_title(lines: list[Line], found: dict[int, Category]) -> list[Line]:
+    """Each regulation opens a page, so its 제정 date or 제1장 총칙 recurs in one place too."""
+    return [
+        line
+        for line in lines
+        if found.get(id(line)) == Category.HEADER
+        and not is_page_number(line.text)
+        and any(
+            id(other) not in found and other.bottom <= line.top and other.height >= line.height
+            for other in lines
+        )
+    ]
 
 
 def is_page_number(text: str) -> bool:

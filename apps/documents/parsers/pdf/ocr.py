@@ -83,7 +83,8 @@ def _tesseract(grey: Image.Image, scale: float, languages: str) -> tuple[list[Wo
         except (OSError, subprocess.SubprocessError):
             return [], 0
         text, table = (page.with_suffix(kind).read_text("utf-8") for kind in (".txt", ".tsv"))
-    words, confidences, at, top, height = [], [], 0, 0.0, 0.0
+    words: list[Word] = []
+    confidences, at, top, height = [], 0, 0.0, 0.0
     for row in (line.split("\t") for line in table.splitlines()[1:]):
         left, y, across, down = (int(value) * scale for value in row[6:10])
         if row[0] == "4":
