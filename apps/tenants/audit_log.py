@@ -26,6 +26,8 @@ THINGS = {
     "organization": _("기관"), "ownership": _("소유권"), "question": _("질문"), "report": _("보고서"),
     "review": _("검토"), "sensitive_questions": _("위기 질문"), "verification": _("글 검증하기"), "webhook": _("웹훅"),
     "chunk": _("근거"), "verified_answer": _("확인된 답변"),
+    "answer_settings": _("답변 설정"), "end_user": _("외부 이용자"), "evaluation": _("품질"),
+    "export": _("내보내기"), "glossary": _("용어집"), "job": _("작업"), "person": _("개인 기록"),
 }  # fmt: skip
 _VERBS = {
     "added": _("더함"), "asked": _("받음"), "changed": _("바꿈"), "created": _("만듦"), "deleted": _("지움"),
@@ -35,6 +37,16 @@ _VERBS = {
     "opened": _("열림"), "decided": _("결정함"), "edited": _("고침"), "routed": _("맡김"), "rated": _("평가함"),
     "saved": _("저장함"), "transferred": _("넘김"), "uploaded": _("올림"), "withdrawn": _("철회함"),
     "corrected": _("정정"), "outdated": _("지난 답변"),
+    "approved": _("승인함"), "cancelled": _("취소함"), "chosen": _("고름"), "closed": _("닫음"),
+    "downloaded": _("내려받음"), "erased": _("지움"), "expired": _("기간이 끝남"), "figure_added": _("그림을 더함"),
+    "filed": _("보관함에 넣음"), "import_corrected": _("가져온 문항을 고침"), "import_discarded": _("가져온 문항을 버림"),
+    "import_saved": _("가져온 문항을 저장함"), "import_started": _("가져오기 시작함"), "imported": _("가져옴"),
+    "in_force": _("시행됨"), "locked": _("잠금을 바꿈"), "paper_deleted": _("시험지를 지움"), "paper_saved": _("시험지를 저장함"),
+    "pinged": _("시험 삼아 보냄"), "regenerated": _("다시 씀"), "regenerating": _("다시 쓰게 함"), "rejected": _("반려함"),
+    "resumed": _("이어서 함"), "retried": _("다시 시도함"), "revised": _("고침"), "shared": _("공유를 바꿈"),
+    "started": _("시작함"), "stopped": _("멈춤"), "submitted": _("제출함"), "switched_off": _("꺼짐"), "done": _("끝남"),
+    "overruled": _("새 답으로 바꿈"), "question_deleted": _("질문을 지움"),
+    "questions_saved": _("질문을 저장함"), "set_deleted": _("질문 묶음을 지움"), "set_saved": _("질문 묶음을 저장함"),
 }  # fmt: skip
 
 

@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 from apps.tenants import audit
 from apps.tenants.actors import Actor
 from apps.tenants.locks import take_turn
-from apps.tenants.models import JoinCode, Membership, Organization, User
+from apps.tenants.models import AuditEntry, JoinCode, Membership, Organization, User
 from apps.tenants.organizations import admit
 from apps.tenants.refusals import Refusal, one
 from apps.tenants.roles import Role, Scope
@@ -95,9 +95,22 @@ def join(user: User, typed: str) -> Membership:
         take_turn("members")
         if member := Membership.objects.select_related("organization").filter(user=user).first():
             return member
+        if _was_removed_since(user, code):
+            message = _(
+                "이 기관에서 빠진 뒤에는 예전 코드를 쓸 수 없습니다. 초대나 새 코드를 받아 주세요."
+            )
+            raise Refusal("removed", message, 403)
         if not usable_codes().filter(id=code.id).update(uses=F("uses") + 1):
             raise UnknownCode
         return admit(user, Role.STUDENT, code.needs_guardian, join_code=str(code.id))
+
+
+def _was_removed_since(user: User, code: JoinCode) -> bool:
+    """A whole class knows its code, so a removal would otherwise last a minute."""
+    removals = AuditEntry.objects.filter(
+        action="member.removed", details__user=str(user.id), created_at__gt=code.created_at
+    )
+    return any(remover != user.id for remover in removals.values_list("user_id", flat=True))
 
 
 def _grouped(letters: str) -> str:

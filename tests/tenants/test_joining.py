@@ -7,9 +7,10 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from apps.tenants import invitations, join_codes, mail
-from apps.tenants.actors import memberships_of
+from apps.tenants import invitations, join_codes, mail, members
+from apps.tenants.actors import Actor, memberships_of
 from apps.tenants.models import Invitation, JoinCode, Plan, User
+from apps.tenants.refusals import Refusal
 from apps.tenants.roles import Role
 from tests.support.mailbox import mailed_path, mails_to
 from tests.support.school import PASSWORD, at_once, key_client, new_address
@@ -133,6 +134,23 @@ def test_a_code_works_however_it_is_typed_even_with_sign_up_closed(office, setti
         assert JoinCode.objects.get().uses == 1
     office.owner.post("join-code-delete", made["id"])
     assert Client().get("/join", {"code": typed}).status_code == 400
+
+
+def test_a_removed_student_needs_a_new_code(office):
+    user = User.objects.create(email=new_address())
+    with office.scope():
+        code = join_codes.create_join_code(office.operator, "3반").code
+    member = join_codes.join(user, code)
+    with office.scope():
+        members.remove_member(Actor.of_member(member), member.id)
+    member = join_codes.join(user, code)
+    with office.scope():
+        members.remove_member(office.operator, member.id)
+        newer = join_codes.create_join_code(office.operator, "4반").code
+    with pytest.raises(Refusal) as refused:
+        join_codes.join(user, code)
+    assert refused.value.code == "removed" and memberships_of(user) == []
+    assert join_codes.join(user, newer).role == Role.STUDENT
 
 
 def test_a_racing_class_gets_exactly_the_places_of_its_code(office):
