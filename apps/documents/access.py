@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from apps.documents.models import Chunk, Collection, CollectionReader, Document, Version
 from apps.tenants.actors import Actor
-from apps.tenants.refusals import one
+from apps.tenants.refusals import Forbidden, one
 from apps.tenants.roles import Audience, Scope
 
 _NARROWING = [Audience.PUBLIC, Audience.STUDENTS, Audience.STAFF]
@@ -30,7 +30,9 @@ def listed_collections(actor: Actor) -> QuerySet[Collection]:
 
 def readable_documents(actor: Actor) -> QuerySet[Document]:
     documents = Document.objects.filter(collection__in=readable_collections(actor))
-    return documents if actor.is_staff else documents.filter(id__in=_released().values("document"))
+    if actor.is_staff:
+        return documents
+    return documents.filter(id__in=versions_in_force(actor).values("document"))
 
 
 def _released() -> QuerySet[Version]:
@@ -43,8 +45,14 @@ def _released() -> QuerySet[Version]:
 
 
 def readable_versions(actor: Actor) -> QuerySet[Version]:
+    """Those whose chunks a citation may open, replaced ones included."""
     versions = Version.objects.all() if actor.is_staff else _released()
     return versions.filter(document__collection__in=readable_collections(actor))
+
+
+def browsable_versions(actor: Actor) -> QuerySet[Version]:
+    """Those that may be listed and read whole. An edition is often made to take something out."""
+    return readable_versions(actor) if actor.is_staff else versions_in_force(actor)
 
 
 def readable_chunks(actor: Actor) -> QuerySet[Chunk]:
@@ -53,33 +61,46 @@ def readable_chunks(actor: Actor) -> QuerySet[Chunk]:
 
 def version_shown(actor: Actor, document_id: uuid.UUID, number: int | None = None) -> Version:
     """The version of this number. Without one, the version in force, or else the last upload."""
-    versions = readable_versions(actor).filter(document=document_id).order_by("-number")
+    versions = browsable_versions(actor).filter(document=document_id).order_by("-number")
     if number is not None:
         return one(versions, number=number)
     return versions_in_force(actor).filter(document=document_id).first() or one(versions)
 
 
-def version_before(actor: Actor, version: Version) -> Version | None:
-    earlier = readable_versions(actor).filter(
-        document=version.document_id, number__lt=version.number, status__in=SEARCHABLE
-    )
-    return earlier.order_by("-number").first()
+def version_and_earlier(actor: Actor, version_id: uuid.UUID) -> tuple[Version, Version | None]:
+    """For comparing the two, which only staff may."""
+    if not actor.is_staff:
+        raise Forbidden
+    versions = readable_versions(actor).filter(status__in=SEARCHABLE)
+    version = one(versions, id=version_id)
+    earlier = versions.filter(document=version.document_id, number__lt=version.number)
+    return version, earlier.order_by("-number").first()
+
+
+def may_download(actor: Actor, version: Version) -> bool:
+    """What was not read, such as a hidden sheet, was neither shown to staff nor checked."""
+    return actor.is_staff or not version.has_unread_parts
 
 
 def versions_in_force(actor: Actor, on: datetime.date | None = None) -> QuerySet[Version]:
     """One version of each document. The date alone decides, so no job has to switch them over."""
-    versions = Version.objects.all() if actor.is_staff else _released()
-    begun = versions.filter(status__in=SEARCHABLE, starts_on__lte=on or timezone.localdate())
+    if on and not actor.is_staff:
+        raise Forbidden
+    day = on or timezone.localdate()
+    begun = Version.objects.filter(status__in=SEARCHABLE, starts_on__lte=day)
+    # A withheld edition still replaces the old one: no answer is better than last year's.
     later = begun.filter(
         Q(starts_on__gt=OuterRef("starts_on"))
         | Q(starts_on=OuterRef("starts_on"), number__gt=OuterRef("number")),
         document=OuterRef("document"),
     )
-    return begun.filter(~Exists(later), document__collection__in=readable_collections(actor))
+    return readable_versions(actor).filter(
+        ~Exists(later), status__in=SEARCHABLE, starts_on__lte=day
+    )
 
 
 def with_versions(actor: Actor) -> QuerySet[Document]:
     """Readable documents whose `latest` knows only the versions that this actor may see."""
     return readable_documents(actor).prefetch_related(
-        Prefetch("versions", readable_versions(actor))
+        Prefetch("versions", browsable_versions(actor))
     )

@@ -168,6 +168,8 @@ def change_document(
 def change_version(actor: Actor, version_id: uuid.UUID, **changed: Any) -> Version:
     """Move its `effective_on`, or set `personal_data_cleared`."""
     actor.require(Scope.WRITE_DOCUMENTS)
+    # The document first, as uploads and jobs lock it first.
+    one(readable_documents(actor).select_for_update(no_key=True, of=["self"]), versions=version_id)
     version = one(readable_versions(actor), id=version_id)
     if "effective_on" in changed:
         _date(version, changed["effective_on"])

@@ -103,7 +103,7 @@ class DocumentFile(LibraryView):
         parameters=[VersionQuerySerializer], responses={(200, "application/octet-stream"): bytes}
     )
     def get(self, request: Request, document_id: uuid.UUID) -> FileResponse:
-        return original_file(self.asked_version(document_id))
+        return original_file(self.actor, self.asked_version(document_id))
 
 
 class Collections(LibraryView):

@@ -36,6 +36,7 @@ class EntityAuthor(StrEnum):
     PARSER = "parser"
     """Put together from the caption, headers and rows."""
     IMPORT = "import"
+    """Uploaded in a record. Staff vouch for it, as they do for the record's text."""
     MODEL = "model"
     REVIEWER = "reviewer"
 

@@ -6,7 +6,10 @@ from pathlib import PurePath
 
 from django.http import FileResponse, HttpResponse
 
+from apps.documents.access import may_download
 from apps.documents.models import Chunk, Picture, Version
+from apps.tenants.actors import Actor
+from apps.tenants.refusals import Forbidden
 
 _EXPORTED = (
     "heading_path",
@@ -15,6 +18,8 @@ _EXPORTED = (
     "standing",
     "caption",
     "entity",
+    "entity_author",
+    "entity_verified",
     "contextualize_text",
     "translation_text",
     "human_feedback",
@@ -22,7 +27,9 @@ _EXPORTED = (
 )
 
 
-def original_file(version: Version) -> FileResponse:
+def original_file(actor: Actor, version: Version) -> FileResponse:
+    if not may_download(actor, version):
+        raise Forbidden
     # Always an opaque attachment: an uploaded page must never run as ours.
     return FileResponse(
         version.file.open("rb"),

@@ -10,11 +10,10 @@ from rest_framework.response import Response
 
 from apps.documents import actions
 from apps.documents.access import (
-    SEARCHABLE,
+    browsable_versions,
     readable_chunks,
     readable_documents,
-    readable_versions,
-    version_before,
+    version_and_earlier,
     version_shown,
 )
 from apps.documents.api import UPLOADED, LibraryView
@@ -44,7 +43,7 @@ class Versions(LibraryView):
     def get(self, request: Request, document_id: uuid.UUID) -> Response:
         document = one(readable_documents(self.actor), id=document_id)
         return self.paged(
-            readable_versions(self.actor).filter(document=document), VersionSerializer, "-number"
+            browsable_versions(self.actor).filter(document=document), VersionSerializer, "-number"
         )
 
     @extend_schema(request=EditionSerializer, parameters=[PREFER], responses=UPLOADED)
@@ -69,8 +68,9 @@ class OneVersion(LibraryView):
 class VersionChanges(LibraryView):
     @extend_schema(responses=page_of(ChangeSerializer))
     def get(self, request: Request, version_id: uuid.UUID) -> Response:
-        version = one(readable_versions(self.actor).filter(status__in=SEARCHABLE), id=version_id)
-        found = changes(version_before(self.actor, version), version)
+        """For staff."""
+        version, earlier = version_and_earlier(self.actor, version_id)
+        found = changes(earlier, version)
         return Response({"results": ChangeSerializer(found, many=True).data, "next": None})
 
 

@@ -10,11 +10,9 @@ from django.utils.translation import gettext as _
 
 from apps.documents import actions
 from apps.documents.access import (
-    SEARCHABLE,
     readable_chunks,
     readable_documents,
-    readable_versions,
-    version_before,
+    version_and_earlier,
 )
 from apps.documents.changes import changes
 from apps.documents.downloads import picture_file, records_file
@@ -65,8 +63,8 @@ def clear(request: HttpRequest, actor: Actor, version_id: uuid.UUID) -> HttpResp
 
 @page(Scope.READ_DOCUMENTS)
 def version_changes(request: HttpRequest, actor: Actor, version_id: uuid.UUID) -> HttpResponse:
-    version = one(readable_versions(actor).filter(status__in=SEARCHABLE), id=version_id)
-    found = Paginator(changes(version_before(actor, version), version), _CHANGES_PER_PAGE)
+    version, earlier = version_and_earlier(actor, version_id)
+    found = Paginator(changes(earlier, version), _CHANGES_PER_PAGE)
     context = {"version": version, "changes": found.get_page(request.GET.get("page"))}
     return render(request, "documents/changes.html", context)
 

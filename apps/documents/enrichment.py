@@ -1,6 +1,7 @@
 """The background job in which a writing model describes chunks, so that search finds them."""
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
 from pydantic import BaseModel
 
 from apps.documents.blocks import Category, EntityAuthor, Standing
@@ -9,7 +10,8 @@ from apps.documents.models import Chunk, Collection, Picture, Version
 from apps.grounding.passages import Passage
 from apps.grounding.verifier import verify
 from apps.jobs.lanes import Lane
-from apps.jobs.queue import enqueue
+from apps.jobs.models import Job
+from apps.jobs.queue import UNFINISHED, enqueue
 from apps.jobs.running import Run
 from apps.language.inference.client import Priority, inference
 from apps.language.llm import failures, prompts
@@ -19,6 +21,7 @@ from apps.language.llm.messages import Image
 from apps.language.meter import OutOfTokens
 from apps.language.text import one_line, tidy
 from apps.tenants import metering, quotas
+from apps.tenants.locks import take_turn
 from apps.tenants.models import Purpose
 
 # The job then queues itself again, so that a rule book holds no thread for hours.
@@ -27,6 +30,7 @@ _MOST_QUESTIONS, _MOST_KEYWORDS = 5, 10
 _MAX_TOKENS = 4000
 # Questions matter more than descriptions, so this share of the month's tokens is left to them.
 _KEPT_SHARE = 0.5
+_UNDESCRIBED = Q(Q(standing=Standing.IN_FORCE) | Q(has_picture=True), contextualize_text="")
 
 
 class Description(BaseModel):
@@ -56,11 +60,25 @@ def queue_enrichment(version: Version, position: int = 0) -> None:
     )
 
 
+def enrich_waiting(run: Run) -> None:
+    """Queue every current or coming version that has chunks to describe, and no job for them yet."""
+    today = timezone.localdate()
+    with run.finishing():
+        take_turn("enrichment")
+        busy = Job.objects.filter(kind="documents.enrich", status__in=UNFINISHED)
+        waiting = Version.objects.filter(
+            Exists(Chunk.objects.filter(_UNDESCRIBED, version=OuterRef("id"))),
+            status=Version.Status.READY,
+        )
+        for version in waiting.exclude(id__in=busy.values("subject_id")):
+            is_replaced = version.starts_on <= today and version != version.document.in_force
+            if not is_replaced and may_enrich(version):
+                queue_enrichment(version)
+
+
 def enrich_version(run: Run) -> None:
     version = Version.objects.get(id=run.subject_id)
-    wanted = version.chunks.filter(
-        Q(standing=Standing.IN_FORCE) | Q(has_picture=True), contextualize_text=""
-    )
+    wanted = version.chunks.filter(_UNDESCRIBED)
     chunks = list(
         wanted.filter(position__gte=run.job.payload["from"]).order_by("position")[:_BATCH]
     )

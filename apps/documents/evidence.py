@@ -32,7 +32,7 @@ def evidence_layers(chunk: Chunk) -> list[LayerText]:
 
 
 def entity_is_evidence(chunk: Chunk) -> bool:
-    """A parser's entity only repeats the text. Any other must be verified or approved first."""
-    return chunk.entity_author == EntityAuthor.REVIEWER or (
-        chunk.entity_author != EntityAuthor.PARSER and chunk.entity_verified
+    """A parser's entity only repeats the text, and a model's must be verified or approved first."""
+    return chunk.entity_author in (EntityAuthor.REVIEWER, EntityAuthor.IMPORT) or (
+        chunk.entity_author == EntityAuthor.MODEL and chunk.entity_verified
     )

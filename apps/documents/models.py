@@ -156,6 +156,11 @@ class Version(TenantModel):
         return bool(self.personal_data) and not self.personal_data_cleared
 
     @property
+    def has_unread_parts(self) -> bool:
+        """A hidden sheet, or a file in an archive that could not be read."""
+        return any(w.get("where") and not w.get("pages") for w in self.warnings)
+
+    @property
     def described_warnings(self) -> list[dict[str, object]]:
         personal = [{"code": kind} for kind in self.personal_data if self.is_withheld]
         return [warning | problems.described(**warning) for warning in self.warnings + personal]

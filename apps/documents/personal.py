@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from apps.documents.blocks import Piece
+from apps.documents.entities import Entity
 
 _RESIDENT_NUMBER = re.compile(
     r"(?<![\d.-])\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])\s?[-–]?\s?[1-8]\d{6}(?!\d)"
@@ -25,10 +26,17 @@ _NAMED_NUMBER = re.compile(
 _FEWEST_PEOPLE = 3
 
 
+def _texts(piece: Piece) -> list[str]:
+    """All that a reader of the chunk gets to see."""
+    added = [piece.contextualize_text, piece.translation_text, piece.human_feedback]
+    entity = Entity.of(piece.entity).search_text
+    return [piece.text, piece.caption, *piece.heading_path, entity, *added]
+
+
 def personal_data(pieces: Sequence[Piece]) -> list[str]:
     people: Counter[str] = Counter()
     for piece in pieces:
-        if _RESIDENT_NUMBER.search(piece.text):
+        if any(map(_RESIDENT_NUMBER.search, _texts(piece))):
             people["resident_numbers"] = _FEWEST_PEOPLE
         if not piece.table:
             people["roster"] += len(_NAMED_NUMBER.findall(piece.text))

@@ -51,8 +51,9 @@ def give_up(run: Run) -> None:
 
 def report(version: Version, status: Version.Status, progress: int, **fields: Any) -> None:
     """Store a version's progress and announce it. Call inside the job's transaction."""
-    Version.objects.filter(id=version.id).update(status=status, progress=progress, **fields)
+    # The document first, as an upload of another edition locks it first.
     Document.objects.filter(id=version.document_id).update(updated_at=timezone.now())
+    Version.objects.filter(id=version.id).update(status=status, progress=progress, **fields)
     streams.emit(version.document_id, "progress", status=status, progress=progress)
     if status in (Version.Status.READY, Version.Status.FAILED):
         audit.record(None, f"document.{status}", version.document_id, version=version.number)
@@ -82,8 +83,8 @@ def _store(version: Version, reading: Reading) -> None:
     )
     Picture.objects.bulk_create(pictures, batch_size=20)
     version.title, version.personal_data = reading.title[:255], personal_data(reading.pieces)
-    version.save(update_fields=["title", "personal_data"])
     document = Document.objects.select_for_update(no_key=True).get(id=version.document_id)
+    version.save(update_fields=["title", "personal_data"])
     document.metadata = reading.metadata | document.metadata
     if document.in_force:
         document.save()

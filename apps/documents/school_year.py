@@ -13,6 +13,7 @@ _RELATIVE_YEARS = {
     re.compile(r"올\s?해|금년도?|이번\s?학?년도"): 0,
     re.compile(r"(?<![가-힣])내년도?|다음\s?학년도"): 1,
     re.compile(r"(?<![가-힣])작년도?|지난\s?해|지난\s?학년도"): -1,
+    re.compile(r"재작년도?"): -2,
 }
 _RELATIVE_TERMS = {
     re.compile(r"이번\s?학기"): 0,

@@ -13,9 +13,11 @@ from django.utils.translation import gettext as _
 from apps.documents import actions, collections
 from apps.documents.access import (
     listed_collections,
+    may_download,
     readable_chunks,
     readable_collections,
     version_shown,
+    versions_in_force,
     with_versions,
 )
 from apps.documents.downloads import original_file
@@ -98,6 +100,7 @@ def document(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> Http
         "chunks": chunks,
         "period": period_note(found),
         "shown_version": version,
+        "may_download": may_download(actor, version),
         "versions": sorted(found.versions.all(), key=lambda other: -other.number),
         "shown": laid_out(list(chunks)),
         "destinations": readable_collections(actor),
@@ -113,11 +116,16 @@ def passage(request: HttpRequest, actor: Actor, chunk_id: uuid.UUID) -> HttpResp
         start, end = sorted(max(0, int(request.GET[name])) for name in ("start", "end"))
     except (KeyError, ValueError):
         start, end = 0, len(chunk.text)
-    near = (chunk.position - _CHUNKS_AROUND, chunk.position + _CHUNKS_AROUND)
+    is_in_force = versions_in_force(actor).filter(id=chunk.version_id).exists()
+    may_browse = is_in_force or actor.is_staff
+    around = _CHUNKS_AROUND if may_browse else 0
+    near = (chunk.position - around, chunk.position + around)
     neighbours = chunk.version.chunks.filter(position__range=near).order_by("position")
     context = {
         "chunk": chunk,
-        "is_in_force": version_shown(actor, chunk.version.document_id) == chunk.version,
+        "is_in_force": is_in_force,
+        "may_browse": may_browse,
+        "may_download": may_browse and may_download(actor, chunk.version),
         "shown": laid_out(list(neighbours), chunk, Span(start, end)),
         "page_number": chunk.position // _CHUNKS_PER_PAGE + 1,
     }
@@ -126,7 +134,7 @@ def passage(request: HttpRequest, actor: Actor, chunk_id: uuid.UUID) -> HttpResp
 
 @page(Scope.READ_DOCUMENTS)
 def download(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> FileResponse:
-    return original_file(asked_version(request, actor, document_id))
+    return original_file(actor, asked_version(request, actor, document_id))
 
 
 @page(Scope.WRITE_DOCUMENTS, ["POST"])

@@ -9,6 +9,7 @@ from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk
 from apps.jobs.lanes import Lane
 from apps.jobs.queue import enqueue
+from apps.tenants.organizations import change_organization
 from apps.tenants.roles import Audience
 from tests.documents.samples import FIGURE, RULE, hwpx
 
@@ -124,6 +125,18 @@ def test_a_model_describes_a_figure_for_search_but_not_as_evidence(school, provi
     )
     with school.scope():
         assert [layer.layer for layer in evidence_layers(Chunk.objects.get())] == ["text"]
+
+
+def test_allowing_the_model_later_describes_what_is_there(school, provider):
+    document = school.upload(RULE)
+    texts = dict.fromkeys(("title", "details", "translation_text"), "")
+    provider.script(
+        texts | {"keywords": [], "hypothetical_questions": [], "contextualize_text": "학적 변동"}
+    )
+    with school.scope():
+        change_organization(school.operator, uses_writing_model=True)
+    school.settle()
+    assert school.chunks(document)[0]["contextualize_text"] == "학적 변동"
 
 
 def test_storage_is_charged_and_released(school):

@@ -2,7 +2,7 @@ import datetime
 
 from django.utils import timezone
 
-from apps.documents.school_year import year_of
+from apps.documents.school_year import spelled_out, year_of
 
 
 def test_answers_prefer_this_years_notice_and_say_when_one_has_expired(school):
@@ -28,3 +28,7 @@ def test_staff_can_search_as_of_a_date(school):
     school.upload("휴학은 14일 전까지 신청한다.", external_id="a", effective_on=day)
     assert ["14일" in hit["text"] for hit in school.search("휴학", as_of=str(day))] == [True]
     assert ["30일" in hit["text"] for hit in school.search("휴학")] == [True]
+
+
+def test_the_year_before_last_is_spelled_out():
+    assert spelled_out("재작년, 작년", datetime.date(2026, 5, 1)) == "2024학년도, 2025학년도"

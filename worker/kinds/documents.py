@@ -5,4 +5,5 @@ HANDLERS = {
     "documents.read": Handler(reading.read_version, reading.give_up),
     "documents.take_effect": Handler(editions.take_effect_now),
     "documents.enrich": Handler(enrichment.enrich_version),
+    "documents.enrich_waiting": Handler(enrichment.enrich_waiting),
 }

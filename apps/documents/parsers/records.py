@@ -88,12 +88,21 @@ def _piece(record: Any, stem: str) -> Piece:
         _page(given.get("page")),
         standing=Standing(standing),
         entity=entity,
-        entity_author=EntityAuthor.IMPORT if entity else "",
+        entity_author=_author(given) if entity else "",
         **texts,
     )
     if rows := given.get("table"):
         return replace(piece, table=_rows(rows, piece.text))
     return _with_table(piece) if category == Category.TABLE else piece
+
+
+def _author(given: dict[str, Any]) -> EntityAuthor:
+    """An export and an import must not turn a model's unchecked description into evidence."""
+    author = _text(given, "entity_author") or EntityAuthor.IMPORT
+    if author not in list(EntityAuthor):
+        raise _BadField("entity_author")
+    is_vouched = author == EntityAuthor.REVIEWER or given.get("entity_verified") is True
+    return EntityAuthor.IMPORT if is_vouched else EntityAuthor(author)
 
 
 def _with_table(piece: Piece) -> Piece:
