@@ -57,7 +57,7 @@ def answer_all(cases: Sequence[Case]) -> list[Reply]:
     keywords = BM25Retriever.from_texts(pieces, preprocess_func=morphemes, k=_RERANKED)
     vectors = InMemoryVectorStore.from_texts(pieces, _Embedder())
     legs = [keywords, vectors.as_retriever(search_kwargs={"k": _RERANKED})]
-    ensemble = EnsembleRetriever(retrievers=legs, weights=[0.5, 0.5])
+    ensemble = EnsembleRetriever(retrievers=[*legs], weights=[0.5, 0.5])
     reranker = CrossEncoder(_folder(ModelRole.RERANKING), device="cpu")
     replies = []
     for case in cases:

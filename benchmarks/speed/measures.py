@@ -11,7 +11,7 @@ from apps.documents.models import Chunk
 from apps.tenants.organizations import create_organization
 from apps.tenants.scope import tenant_scope
 from benchmarks.instance import DATA, Instance
-from benchmarks.speed.cases import cases, median, summary
+from benchmarks.speed.cases import Reply, cases, median, summary
 from benchmarks.speed.classroom import ask_together
 from benchmarks.speed.copies import Copier
 from benchmarks.speed.school import School
@@ -52,7 +52,8 @@ def measure(instance: Instance, parts: Collection[str]) -> None:
 
 def _during_an_upload(instance: Instance, school: School, questions: Sequence[str]) -> None:
     idle = [school.ask(question) for question in questions]
-    uploader, busy = School(instance.address), []
+    uploader = School(instance.address)
+    busy: list[Reply] = []
     uploader.upload(sorted((DATA / "statutes").iterdir()))
     while len(busy) < len(questions) and uploader.is_reading():
         busy.append(school.ask(questions[len(busy)]))
