@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.answers import crisis, notices
+from apps.answers.answering import answer_from_memory
 from apps.answers.conversations import earlier_turns
 from apps.answers.models import Answer, AnswerSettings
 from apps.jobs.lanes import Lane
@@ -81,12 +82,13 @@ def _accept(actor: Actor, answer: Answer, help_lines: list[Contact]) -> Answer:
     answer.stream = Stream.objects.create(member=actor.membership)
     answer.id = answer.stream.id
     # "그 사람이 담임이에요" discloses nothing by itself, and is as private as what it follows.
-    follows_disclosure = earlier_turns(answer).filter(is_sensitive=True).exists()
-    answer.is_sensitive = bool(help_lines) or follows_disclosure
+    earlier = set(earlier_turns(answer).values_list("is_sensitive", flat=True))
+    answer.is_sensitive = bool(help_lines) or True in earlier
     answer.help_lines = [dataclasses.asdict(line) for line in help_lines]
     answer.save(force_insert=True)
     audit.record(actor, "question.asked", answer.id)
-    enqueue("answers.answer", answer.id, Lane.INTERACTIVE, stream_id=answer.stream_id)
+    if earlier or not answer_from_memory(answer):
+        enqueue("answers.answer", answer.id, Lane.INTERACTIVE, stream_id=answer.stream_id)
     return answer
 
 

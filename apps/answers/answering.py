@@ -1,10 +1,11 @@
 """The job that answers a question: written and checked where the school allows it, else quoted."""
 
+import itertools
 from dataclasses import replace
 
 from django.utils import translation
 
-from apps.answers import notices
+from apps.answers import notices, parts, reuse
 from apps.answers.access import reader_of
 from apps.answers.conversations import recent_turns, standing_alone
 from apps.answers.models import Answer, AnswerSettings, Fallback
@@ -37,10 +38,26 @@ def answer_question(run: Run) -> None:
         standing_alone(answer.question, previous) if previous else answer.question
     )
     answer.question_type = guess_type(answer.resolved_question)
+    key = "" if turns else _reuse_key(answer)
     with translation.override(answer.language):
         outcome = outcome_of(run, answer, reader_of(answer))
         with run.finishing():
+            finish(answer, outcome, key if reuse.is_reusable(outcome) else "")
+
+
+def answer_from_memory(answer: Answer) -> bool:
+    """Finish a question that opens a conversation, if it repeats one. Call inside a transaction."""
+    key = _reuse_key(answer)
+    if outcome := key and reuse.earlier_outcome(answer, key):
+        with translation.override(answer.language):
             finish(answer, outcome)
+    return bool(outcome)
+
+
+def _reuse_key(answer: Answer) -> str:
+    if answer.is_sensitive:
+        return ""
+    return reuse.key_for(answer, reader_of(answer), uses_model(answer.organization))
 
 
 def outcome_of(run: Run, answer: Answer, reader: Actor, instruction: str = "") -> Outcome:
@@ -54,10 +71,16 @@ def outcome_of(run: Run, answer: Answer, reader: Actor, instruction: str = "") -
 
         return Pipeline(run, answer, reader, settings, instruction).outcome()
     wording = f"{instruction} {answer.resolved_question}".strip()[-LONGEST_QUERY:]
-    results = search(reader, wording, HITS_READ)
+    searches = [search(reader, part, HITS_READ) for part in parts.parts_of(wording)]
+    choice = parts.joined([current_choice(reader, results) for results in searches])
+    if not choice:
+        searches = [search(reader, wording, HITS_READ)]
+        choice = current_choice(reader, searches[0])
     enter(run, Answer.Stage.READING)
-    outcome = quoted_or_declined(answer, current_choice(reader, results), results.hits, settings)
-    outcome = replace(outcome, read=[hit.chunk for hit in results.hits])
+    ranks = itertools.zip_longest(*(results.hits for results in searches))
+    hits = list({hit.chunk.id: hit for rank in ranks for hit in rank if hit}.values())
+    outcome = quoted_or_declined(answer, choice, hits, settings)
+    outcome = replace(outcome, read=[hit.chunk for hit in hits])
     return (
         replace(outcome, fallback=Fallback.KEPT_LOCAL)
         if uses_model(answer.organization)

@@ -97,6 +97,8 @@ class Answer(TenantModel):
     review_reasons = ArrayField(models.CharField(max_length=20, choices=ReviewReason), default=list)
     # The same for questions that differ only in spacing, case or punctuation.
     question_key = models.CharField(max_length=64, blank=True)
+    # While this is current, the same question gets the same outcome: see `reuse.py`.
+    reuse_key = models.CharField(max_length=64, blank=True)
     # The `Proposal` that awaits review. The fields above hold none of it, so no reply can leak it.
     held = models.JSONField(null=True)
     reviewed_at = models.DateTimeField(null=True)
@@ -116,6 +118,7 @@ class Answer(TenantModel):
             models.Index(fields=["organization", "conversation_id"]),
             models.Index(fields=["organization", "link_digest"]),
             models.Index(fields=["organization", "question_key"]),
+            models.Index(fields=["organization", "reuse_key"]),
             models.Index(fields=["organization", "-created_at"]),
         ]
 

@@ -55,19 +55,23 @@ def question_key(question: str) -> str:
     return hashlib.sha256(plain.encode()).hexdigest()
 
 
-def finish(answer: Answer, outcome: Outcome) -> None:
-    """Call inside the job's last transaction."""
-    cited = Chunk.objects.filter(id__in=[c.chunk_id for c in outcome.citations if c.chunk_id])
+def attach(answer: Answer, citations: list[Citation]) -> None:
+    cited = Chunk.objects.filter(id__in=[c.chunk_id for c in citations if c.chunk_id])
     # A document can be deleted while the answer is being written. Its quote still stands.
     remaining = cited.select_related("version__document").in_bulk()
-    for citation in outcome.citations:
+    for citation in citations:
         citation.answer, citation.chunk = answer, remaining.get(citation.chunk_id)
         if citation.chunk:
             document = citation.chunk.version.document
             citation.academic_year, citation.ends_on = document.academic_year, document.ends_on
             citation.expired = document.has_expired
+
+
+def finish(answer: Answer, outcome: Outcome, reuse_key: str = "") -> None:
+    """Call inside the job's last transaction."""
+    attach(answer, outcome.citations)
     reasons = list(outcome.review_reasons)
-    if any(citation.expired for citation in outcome.citations):
+    if any(c.expired for c in outcome.citations) and ReviewReason.EXPIRED_SOURCE not in reasons:
         reasons.append(ReviewReason.EXPIRED_SOURCE)
     held = outcome.proposal().as_json() if holding.holds(answer, outcome.status, reasons) else None
     if held:
@@ -76,6 +80,7 @@ def finish(answer: Answer, outcome: Outcome) -> None:
     Citation.objects.bulk_create(outcome.citations)
     Answer.objects.filter(id=answer.id).update(
         held=held,
+        reuse_key=reuse_key,
         question_key=question_key(answer.resolved_question or answer.question),
         status=outcome.status,
         body=outcome.text,

@@ -1,6 +1,7 @@
 """An answer's text with all that it rests on, kept apart from the answer that its asker reads."""
 
 import dataclasses
+import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -66,4 +67,5 @@ def stored_citations(citations: Iterable[Citation]) -> list[dict[str, Any]]:
 
 
 def citation_for(answer: Answer, stored: Mapping[str, Any]) -> Citation:
-    return Citation(answer=answer, **stored)
+    ids = {name: stored[name] and uuid.UUID(stored[name]) for name in ("chunk_id", "document_id")}
+    return Citation(answer=answer, **{**stored, **ids})

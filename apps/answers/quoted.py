@@ -9,11 +9,12 @@ from apps.answers.confidence import Measures, assess, strength_of
 from apps.answers.holding import contact_for
 from apps.answers.models import Answer, AnswerSettings, Citation
 from apps.answers.outcomes import Outcome
-from apps.answers.question_types import QuestionType
+from apps.answers.question_types import LENGTHS, QuestionType
 from apps.answers.quoting import Choice
 from apps.grounding.passages import Evidence, Layer
 from apps.grounding.verdicts import CheckedClaim, Reason, Why
 from apps.search.retrieval import Hit
+from apps.search.statements import Statement
 
 _RELATED = 3
 # A passage whose reranker logit is this near the best one's bears on the question too.
@@ -25,7 +26,7 @@ def quoted_or_declined(
 ) -> Outcome:
     if not choice.quoted:
         return declined(answer, choice, hits)
-    quotation = quote(choice.quoted)
+    quotation = _fitted(choice.quoted, LENGTHS[QuestionType(answer.question_type)][1], settings)
     used = {citation.chunk_id for citation in quotation.citations}
     relevant = used | {hit.chunk.id for hit in relevant_hits(hits)}
     measures = Measures(
@@ -43,6 +44,15 @@ def quoted_or_declined(
         assessment.parts,
         assessment.reasons,
     )
+
+
+def _fitted(statements: list[Statement], longest: int, settings: AnswerSettings) -> Quotation:
+    """Runners-up go first. The governing statement keeps its list and exceptions, however long."""
+    for count in range(len(statements), 1, -1):
+        quotation = quote(statements[:count])
+        if len(quotation.text) <= longest or not settings.fits_length:
+            return quotation
+    return quote(statements[:1])
 
 
 def declined(answer: Answer, choice: Choice, hits: Sequence[Hit]) -> Outcome:

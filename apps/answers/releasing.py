@@ -1,15 +1,14 @@
 """What a reviewer's decision does to an answer. Call each inside the decision's transaction."""
 
 import dataclasses
-import uuid
 
 from django.utils import timezone, translation
 
 from apps.answers import news, notices
 from apps.answers.holding import contact_for
 from apps.answers.models import Answer, Citation
+from apps.answers.outcomes import attach
 from apps.answers.proposals import Proposal, citation_for
-from apps.documents.models import Chunk
 from apps.jobs import streams
 from apps.tenants import audit
 
@@ -38,16 +37,14 @@ def retract(answer: Answer) -> None:
 
 def _rewrite(answer: Answer, proposal: Proposal, what: Answer.News) -> None:
     answer.citations.all().delete()
-    remaining = set(Chunk.objects.filter(id__in=proposal.chunk_ids).values_list("id", flat=True))
     citations = [citation_for(answer, stored) for stored in proposal.citations]
-    for citation in citations:
-        if citation.chunk_id and uuid.UUID(str(citation.chunk_id)) not in remaining:
-            citation.chunk_id = None
+    attach(answer, citations)
     Citation.objects.bulk_create(citations)
     answer.status, answer.body, answer.held = proposal.status, proposal.text, None
     answer.claims, answer.scores, answer.mode = proposal.claims, proposal.scores, proposal.mode
     answer.confidence_parts, answer.reviewed_at = proposal.confidence_parts, timezone.now()
     answer.outdated_at = answer.verified = None
+    answer.reuse_key = ""
     answer.save()
     audit.record(None, "answer.finished", answer.id, status=str(answer.status), reviewed=True)
     streams.emit(answer.stream_id, "finished", status=answer.status)

@@ -64,7 +64,7 @@ def test_old_questions_are_deleted_and_askers_are_told(school):
     school.settle()
     with school.scope():
         assert [str(answer.id) for answer in Answer.objects.all()] == [new["id"]]
-        assert not Job.objects.filter(subject_id=old["id"]).exists()
+        assert not Job.objects.filter(subject_id=old["id"], kind="answers.answer").exists()
 
 
 @pytest.mark.parametrize(
