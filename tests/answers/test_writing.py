@@ -6,6 +6,7 @@ import pytest
 
 from apps.answers.models import AnswerSettings
 from apps.documents.models import Chunk, Collection, Document
+from apps.tenants import knowledge
 from apps.tenants.roles import Audience
 from tests.support.provider import OVERLOADED, REFUSAL, Say
 from tests.support.provider_answers import drafting, play
@@ -47,6 +48,8 @@ def college(opted_in, provider):
         AnswerSettings.objects.all().delete()
         Chunk.objects.update(human_feedback="")
         Collection.objects.update(allows_writing_model=True)
+        # Or the next test would be given this one's answer.
+        knowledge.bump()
 
 
 def attempts(school, answer):

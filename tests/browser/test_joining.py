@@ -114,6 +114,7 @@ def test_the_settings_accounts_and_reference_fit_a_phone_under_the_strict_policy
     page.locator(".auth-container input").fill(secret)
     page.get_by_role("button", name="Apply credentials").click()
     page.get_by_role("button", name="Close", exact=True).first.click()
+    page.locator(".operation-filter-input").fill("usage")
     page.locator("[data-path='/api/v1/usage']").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()

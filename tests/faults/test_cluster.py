@@ -77,13 +77,12 @@ def test_files_go_to_s3_and_leave_it_with_their_organisation(cluster):
 def test_a_backup_restored_into_an_empty_home_gives_the_same_answers(cluster, library, tmp_path):
     school, document = library
     correction = "외박은 한 달에 6회까지 신청할 수 있다."
-    correct = (
-        "UPDATE documents_chunk SET human_feedback = %s WHERE text LIKE '%%외박%%' RETURNING id"
-    )
-    assert cluster.rows(correct, correction)
+    [chunk] = [chunk for chunk in school.chunks(document) if "외박" in chunk["text"]]
+    school.api.put(f"/chunks/{chunk['id']}/feedback", json={"text": correction}).raise_for_status()
+    cluster.settle()
     answers = [school.ask(question) for question in QUESTIONS]
     cluster.settle()
-    assert all(answer["citations"] for answer in answers)
+    assert "10시" in answers[0]["text"] and "6회" in answers[1]["text"]
     backup = tmp_path / "학교 backup.zip"
     made = cluster.console.run("backup", backup)
     assert made.returncode == 0, made.stderr
@@ -102,7 +101,8 @@ def test_a_backup_restored_into_an_empty_home_gives_the_same_answers(cluster, li
         assert again.api.get(f"/documents/{document['id']}/file").text == RULES
         for question, answer in zip(QUESTIONS, answers, strict=True):
             assert again.api.get(f"/answers/{answer['id']}").json() == answer
-            fresh = again.ask(question)
+            # In other words, so that it is searched afresh and not remembered.
+            fresh = again.ask(question.rstrip("?"))
             assert (fresh["text"], fresh["citations"]) == (answer["text"], answer["citations"])
         signed_in = again.api.get(
             f"{empty.site}{again.url('data')}", headers={"Cookie": again.cookie}
