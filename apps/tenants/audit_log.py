@@ -22,6 +22,7 @@ MOST_EXPORTED = 50_000
 THINGS = {
     "answer": _("답변"), "audit_log": _("감사 기록"), "collection": _("자료함"), "consent": _("동의"),
     "counsellor": _("상담 담당"), "department": _("부서"), "document": _("문서"), "exam": _("문항"),
+    "evaluation": _("품질"),
     "invitation": _("초대"), "join_code": _("참여 코드"), "key": _("API 키"), "member": _("구성원"),
     "organization": _("기관"), "ownership": _("소유권"), "question": _("질문"), "report": _("보고서"),
     "review": _("검토"), "sensitive_questions": _("위기 질문"), "verification": _("글 검증하기"), "webhook": _("웹훅"),

@@ -5,6 +5,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
+from apps.jobs.lanes import Lane
+from apps.jobs.queue import enqueue
 from apps.operations import demo_school
 from apps.tenants.actors import Actor
 from apps.tenants.directory import name_counsellors
@@ -41,6 +43,7 @@ class Command(BaseCommand):
                 ]
                 name_counsellors(actor, members[:1])
                 demo_school.furnish(actor)
+                enqueue("evaluation.demo", organization.id, Lane.BACKGROUND)
         command = "./run" if (settings.ROOT / "run").exists() else "gyojeong"
         self.stdout.write(
             f"\nA demo school is ready. This password is shown only once.\n"
