@@ -6,7 +6,7 @@ from itertools import accumulate, groupby
 
 from apps.language.overlap import SHORTEST_MATCH, overlap
 from apps.reports.audit.catalogue import letters
-from apps.reports.audit.drafts import Sentence
+from apps.reports.audit.drafts import Sentence, read_draft
 from apps.reports.audit.judging import finding_at
 from apps.reports.audit.scores import MOST_OVERLAP
 from apps.reports.audit.shelf import Holding
@@ -35,7 +35,11 @@ def find_copying(sentences: Sequence[Sentence], holdings: Sequence[Holding]) -> 
     if not total:
         return Copying(0.0, ())
     scale = _LETTERS_OF_ENGLISH if sum(len(t) for t in texts if t.isascii()) > total / 2 else 1
-    sources = [(one.source.reference, letters(one.passage.text)) for one in holdings]
+    sources = [
+        (one.source.reference, letters(text))
+        for one in holdings
+        for text in (one.passage.text, _as_a_draft(one.passage.text))
+    ]
     loosely, names = _matched(texts, sources, SHORTEST_MATCH * scale)
     strictly, _ = _matched(texts, sources, _SHORTEST_RUN * scale)
     share = sum(strictly) / total
@@ -48,6 +52,11 @@ def find_copying(sentences: Sequence[Sentence], holdings: Sequence[Holding]) -> 
         elif strictly[index] and (copied[index] or share >= MOST_OVERLAP):
             findings.append(finding_at(sentence, Fault.COPIED_SENTENCE, names[index]))
     return Copying(share, tuple(findings))
+
+
+def _as_a_draft(text: str) -> str:
+    """A copy loses the source's own cross-references and quoted terms, so the source must too."""
+    return "".join(sentence.own_words for sentence in read_draft(text).sentences)
 
 
 def _matched(
