@@ -2,8 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from importlib import import_module
-from pathlib import Path
 
 import pytest
 from django.test import Client
@@ -12,15 +10,10 @@ from websockets.exceptions import InvalidStatus
 
 from apps.jobs.models import Stream
 from config.urls import socket_routes
+from tests.support.furnishing import DECLARED, furnish
 from tests.support.routes import SECRET
 from tests.support.school import School, watch
 
-MODULES = [
-    import_module(f"tests.{path.parent.name}.routes")
-    for path in sorted(Path(__file__).parents[1].glob("*/routes.py"))
-    if path.parent.name != "support"
-]
-DECLARED = {route.name: route for module in MODULES for route in module.ROUTES}
 METHODS = ("get", "post", "put", "patch", "delete")
 # These sets of routes come with libraries. They are walked as a whole, below.
 LIBRARY_PREFIXES = ("accounts/", "operator/")
@@ -77,12 +70,8 @@ class World:
 
 @pytest.fixture(scope="module")
 def world(site):
-    school, ids = School(site), {}
-    for module in MODULES:
-        planted = module.plant(school) if hasattr(module, "plant") else {}
-        assert not planted.keys() & ids.keys()
-        ids |= planted
-    school.settle()
+    school = School(site)
+    ids = furnish(school)
     return World(school, School(site), ids)
 
 
