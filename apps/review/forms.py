@@ -37,7 +37,8 @@ class FilterForm(forms.Form):
         """A filter that names something deleted is left out."""
         self.is_valid()
         department = self.cleaned_data.get("department")
-        return Filters(**self.cleaned_data | {"department": department and department.id})
+        chosen: dict[str, Any] = self.cleaned_data | {"department": department and department.id}
+        return Filters(**chosen)
 
 
 class DecisionForm(forms.Form):

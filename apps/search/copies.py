@@ -53,6 +53,18 @@ class Corrections:
             and any(repeats(old, text, context, topic) for old in note.replaces)
         ]
 
+    def of_copies_in(self, chunk: Chunk) -> list[Overruling]:
+        """Those that overrule any sentence of the chunk that its own feedback has left alone."""
+        if not self._chunks:
+            return []
+        done = _replaced(notes_of(chunk))
+        return [
+            found
+            for one in statements(chunk)
+            if one.layer is not Layer.HUMAN_FEEDBACK and (one.layer, one.span) not in done
+            for found in self.overruling(one.text, context_of(one), chunk)
+        ]
+
 
 def context_of(statement: Statement) -> str:
     return " ".join([statement.chunk.source, *(s.of(statement.body) for s in statement.leads)])

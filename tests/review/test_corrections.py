@@ -2,6 +2,7 @@ import pytest
 
 from apps.answers.actions import ask
 from apps.answers.models import Answer
+from apps.answers.writing.evidence import find
 from apps.jobs.models import Job
 from apps.tenants import knowledge
 from apps.tenants.models import AuditEntry
@@ -114,6 +115,11 @@ def test_a_correction_that_students_may_not_read_still_stops_the_old_value(book)
     correct(book, chunk_with(book, book.upload(GUIDE, "내부.md"), "30일"), NEW_DEADLINE)
     text = book.ask(LEAVE, book.student_api)["text"]
     assert "20일" not in text and "휴학은 학기 시작 30일" not in text
+    with book.scope():
+        for reader, corrected in ((book.student.actor, []), (book.teacher.actor, [1])):
+            passages = find(reader, LEAVE).passages
+            assert [one.number for one in passages if one.human_feedback] == corrected
+            assert any(one.text == book.leave["text"] for one in passages) == bool(corrected)
 
 
 def test_an_old_citation_opens_the_revision_that_it_quoted(book):

@@ -147,7 +147,7 @@ def test_a_sheet_is_imported_row_by_row_and_again_without_doubles(school):
         ],
         [2, "답이 없는 질문", ""],
         [3, "주차는 어디에 하나요", "또 적음"],
-        [4, "날짜가 이상한 질문", "답", "", "곧"],
+        [4, "날짜가 이상한 질문", "답", "", "2999-11"],
     ]
     with xlsxwriter.Workbook(content := io.BytesIO()) as workbook:
         sheet = workbook.add_worksheet()

@@ -30,7 +30,7 @@ _COLUMNS = {
     "expires_on": re.compile(r"만료일?|유효기[간한]|게시종료일?|expires?(?:on)?|expiry(?:date)?"),
 }
 _NUMBERING = re.compile(r"^(?:[QA]\s?\d*\s?[.:)]|[문답]\s?[.:)])\s*")
-_DATE = re.compile(r"(\d{4})\D{0,2}?(\d\d?)\D{0,2}?(\d\d?)(?!\d)")
+_DATE = re.compile(r"(\d{4})\D{1,2}(\d\d?)\D{1,2}(\d\d?)(?!\d)|(\d{4})(\d\d)(\d\d)(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -118,6 +118,6 @@ def _publish(actor: Actor, cells: dict[str, str], audience: str) -> None:
 def _last_day(cell: str) -> datetime.date:
     """Of a period, its end."""
     try:
-        return datetime.date(*map(int, _DATE.findall(cell)[-1]))
+        return datetime.date(*(int(part) for part in _DATE.findall(cell)[-1] if part))
     except (IndexError, ValueError):
         raise Refusal("invalid", _("만료일은 2026-02-28처럼 적어 주세요.")) from None

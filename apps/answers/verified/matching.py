@@ -85,13 +85,14 @@ def _pairs(asked: Asked, entries: Sequence[Entry]) -> Iterator[_Pair]:
             if kept >= _WORTH_READING and not _is_look_alike(asked.wording, wording, entry):
                 known = f"{wording.letters} {squeezed(entry.whole)}"
                 pair = _Pair(entry, wording.text, asked.wording.missing_from(known), kept)
-                if pair.strange < _NOTHING_STRANGE or kept > _MOSTLY_KEPT:
+                if pair.strange < 1 or kept > _MOSTLY_KEPT:
                     yield pair
 
 
 def _is_look_alike(asked: Wording, known: Wording, entry: Entry) -> bool:
     """Differences that the models pass over, and that no score may outweigh."""
     ours, theirs = asked.text, known.text
+    mentioned = f"{known.letters} {squeezed(entry.whole)}"
     return (
         contrasts.opposed(ours, theirs)
         or contrasts.narrows(ours, entry.whole)
@@ -102,7 +103,7 @@ def _is_look_alike(asked: Wording, known: Wording, entry: Entry) -> bool:
         or not set(_NUMBER.findall(ours)) <= set(_NUMBER.findall(entry.whole))
         or ask_different_things(ours, theirs)
         # 재학증명서 and 졸업증명서
-        or bool(asked.heads_missing_from(known.letters) & known.heads_missing_from(asked.letters))
+        or bool(asked.heads_missing_from(mentioned) & known.heads_missing_from(asked.letters))
     )
 
 

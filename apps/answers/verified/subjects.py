@@ -27,6 +27,9 @@ _FACETS = {
 _OTHER_FACETS = (
     ("where", re.compile(r"어디|위치|장소|\bwhere\b", re.IGNORECASE)),
     ("who", re.compile(r"누[가구]|어떤 사람|\bwho\b", re.IGNORECASE)),
+    ("papers", re.compile(r"서류|준비물|\bdocuments\b", re.IGNORECASE)),
+    ("eligibility", re.compile(r"자격(?!증)|조건(?!부)|요건|eligib", re.IGNORECASE)),
+    ("procedure", re.compile(r"방법|절차")),
 )
 _ANY_QUANTITY = "amount"
 

@@ -16,6 +16,7 @@ from apps.grounding.claims import CITATION_MARK
 from apps.grounding.passages import Passage
 from apps.language.llm.prompts import Trusted, fenced
 from apps.language.text import one_line
+from apps.search.copies import Corrections
 from apps.search.retrieval import Hit, search
 from apps.tenants.actors import Actor
 
@@ -83,7 +84,7 @@ def find(reader: Actor, question: str, restated: str = "") -> Findings:
     order = dict.fromkeys([*(chunk_id for chunk_id, _ in quotable), *(h.chunk.id for h in hits)])
     loaded = Chunk.objects.select_related("version__document__collection").in_bulk(list(order))
     chunks = [loaded[chunk_id] for chunk_id in order if chunk_id in loaded]
-    allowed = [chunk for chunk in chunks if chunk.version.document.collection.allows_writing_model]
+    allowed = _with_corrections(reader, list(filter(_may_be_sent, chunks)))
     relevant = {chunk_id for chunk_id, _ in quotable} | {
         hit.chunk.id for results in searches for hit in relevant_hits(results.hits)
     }
@@ -95,9 +96,23 @@ def find(reader: Actor, question: str, restated: str = "") -> Findings:
         )
         for number, chunk in enumerate(allowed[:_MOST_PASSAGES], 1)
     ]
-    withheld = {chunk.id for chunk in chunks if chunk not in allowed}
+    withheld = {chunk.id for chunk in chunks if not _may_be_sent(chunk)}
     must_stay_local = any(statement.chunk.id in withheld for statement in choices[0].quoted)
     return Findings(searches[0].hits, choices[0], sources, must_stay_local)
+
+
+def _may_be_sent(chunk: Chunk) -> bool:
+    return chunk.version.document.collection.allows_writing_model
+
+
+def _with_corrections(reader: Actor, chunks: list[Chunk]) -> list[Chunk]:
+    """A copy of a corrected rule comes after its correction, or not at all."""
+    corrections, kept = Corrections(reader), []
+    for chunk in chunks:
+        found = corrections.of_copies_in(chunk)
+        if all(one.is_readable and _may_be_sent(one.chunk) for one in found):
+            kept += [*(one.chunk for one in found), chunk]
+    return list(dict.fromkeys(kept))
 
 
 def _described(source: Source) -> str:
