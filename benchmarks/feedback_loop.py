@@ -18,6 +18,7 @@ from benchmarks.school import Json, School
 # The acceptance scorer decides what is right, so that both report the same thing.
 sys.path.append(str(DATA.parent / "acceptance"))
 score = importlib.import_module("score")
+_QUEUEING_SECONDS = 30
 
 
 def is_right(case: Json, answer: Json) -> bool:
@@ -61,10 +62,20 @@ def describe(school: School, case: Json, chunks: list[Json]) -> None:
 
 def publish(school: School, case: Json, answer: Json, chunks: list[Json]) -> None:
     """Thumbs-down, edit, approve, publish. The only wording published is the question's own."""
+    text = _governing(case, chunks)[1]
+    if answer["help_lines"]:
+        # A question that reads as a disclosure never enters the queue, so its answer is written.
+        school.call(
+            "POST", "/verified-answers", question=case["question"], text=text, overrule=True
+        )
+        return
     school.call("PUT", f"/answers/{answer['id']}/rating", helpful=False)
+    deadline = time.monotonic() + _QUEUEING_SECONDS
     while not (found := school.call("GET", "/reviews?reason=thumbs_down")["results"]):
+        if time.monotonic() > deadline:
+            sys.exit(f"The thumbs-down on {case['id']} never reached the queue")
         time.sleep(0.05)
-    path, text = f"/reviews/{found[0]['id']}", _governing(case, chunks)[1]
+    path = f"/reviews/{found[0]['id']}"
     item = school.call("POST", f"{path}/revisions", text=text, revision=found[0]["revision"])
     decision = {"action": "approve", "overrule": True, "note": "As the statute says"}
     school.call("POST", f"{path}/decision", revision=item["revision"], **decision)
