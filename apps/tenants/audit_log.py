@@ -27,7 +27,7 @@ THINGS = {
     "organization": _("기관"), "ownership": _("소유권"), "question": _("질문"), "report": _("보고서"),
     "review": _("검토"), "sensitive_questions": _("위기 질문"), "verification": _("글 검증하기"), "webhook": _("웹훅"),
     "chunk": _("근거"), "verified_answer": _("확인된 답변"),
-    "answer_settings": _("답변 설정"), "end_user": _("외부 이용자"), "evaluation": _("품질"),
+    "answer_settings": _("답변 설정"), "end_user": _("외부 이용자"),
     "export": _("내보내기"), "glossary": _("용어집"), "job": _("작업"), "person": _("개인 기록"),
 }  # fmt: skip
 _VERBS = {
