@@ -28,6 +28,11 @@ def test_dates_and_numbers_do_not_end_a_sentence():
     ]
 
 
+def test_an_english_sentence_ends_before_a_korean_one():
+    assert len(sentence_spans("Rooms are given by lottery. 방은 추첨으로 정한다.")) == 2
+    assert len(sentence_spans("Kim et al. 연구는 이를 보였다.")) == 1
+
+
 @given(st.text('가다요.?! 1()"\nA', max_size=60))
 def test_sentences_cover_the_text_in_order(text):
     joined = "".join(span.of(text) for span in sentence_spans(text))
