@@ -1,11 +1,10 @@
 """Correct the statute questions' misses as a reviewer would, then ask them in other words.
 
-The cases are JSON Lines of `id`, `paraphrases` and `look_alikes`, for the ids of the statute questions.
+statute_paraphrases.jsonl holds model-labelled paraphrases and look-alikes. The questions are not ours,
+so a stretch that a wording shares with its question is given as [start, end].
 """
 
-import argparse
 import importlib
-import json
 import sys
 import time
 from pathlib import Path
@@ -118,13 +117,25 @@ def run(school: School, cases: list[Json], others: dict[str, Json]) -> None:
     _report("Earlier right answers turned wrong", turned, listing=True)
 
 
+def _other_wordings(cases: list[Json]) -> dict[str, Json]:
+    questions = {case["id"]: case["question"] for case in cases}
+
+    def worded(question: str, pieces: list[str | list[int]]) -> str:
+        return "".join(p if isinstance(p, str) else question[p[0] : p[1]] for p in pieces)
+
+    return {
+        row["id"]: {
+            kind: [worded(questions[row["id"]], pieces) for pieces in row[kind]]
+            for kind in ("paraphrases", "look_alikes")
+        }
+        for row in score.rows(Path(__file__).with_name("statute_paraphrases.jsonl"))
+    }
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", type=Path, nargs="?", default=DATA / "statute_paraphrases.jsonl")
-    lines = parser.parse_args().cases.read_text("utf-8").splitlines()
-    others = {case["id"]: case for case in map(json.loads, lines)}
+    cases = score.rows(DATA / "statute_questions.jsonl")
     with running_instance() as instance:
-        run(School(instance), score.rows(DATA / "statute_questions.jsonl"), others)
+        run(School(instance), cases, _other_wordings(cases))
 
 
 if __name__ == "__main__":

@@ -165,7 +165,11 @@ class Cluster:
             return database.execute(sql, parameters).fetchall()
 
     def settle(self, seconds=PATIENCE):
-        active = "SELECT FROM jobs_job WHERE status IN ('queued', 'running')"
+        """Work that is put off for minutes, such as a correction's later sweep, is not waited for."""
+        active = (
+            "SELECT FROM jobs_job WHERE status IN ('queued', 'running')"
+            " AND due_at < now() + interval '90 seconds'"
+        )
         eventually(lambda: not self.rows(active), seconds)
 
     def signal_workers(self, number):
