@@ -1,5 +1,6 @@
 """What the OpenAPI schema says about every route: its key and its errors."""
 
+import functools
 import inspect
 from typing import Any
 
@@ -22,7 +23,9 @@ PAGE_PARAMETERS = [
 ]
 
 
+@functools.cache
 def page_of(row: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
+    """One object for each kind of row, as the schema refuses two components of one name."""
     name = row.__name__.removesuffix("Serializer")
     fields = {"results": row(many=True), "next": serializers.URLField(allow_null=True)}
     return inline_serializer(f"{name}Page", fields)
