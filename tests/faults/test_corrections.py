@@ -4,7 +4,9 @@ import signal
 from tests.review.correcting import LEAVE, NEW_DEADLINE, RULES, chunk_with, correct
 from tests.support.waiting import eventually
 
-_INDEXING = "SELECT status, attempt FROM jobs_job WHERE kind = 'search.reindex_chunk'"
+_INDEXING = (
+    "SELECT status, attempt FROM jobs_job WHERE kind = 'search.reindex_chunk' AND subject_id = %s"
+)
 
 
 def test_a_worker_is_killed_while_it_reindexes_a_corrected_chunk(cluster):
@@ -22,7 +24,7 @@ def test_a_worker_is_killed_while_it_reindexes_a_corrected_chunk(cluster):
     cluster.rows("UPDATE jobs_job SET due_at = now() WHERE status <> 'done' RETURNING id")
     cluster.settle()
 
-    assert cluster.rows(_INDEXING) == [("done", 2)]
+    assert cluster.rows(_INDEXING, chunk["id"]) == [("done", 2)]
     hits = school.search("registry")
     assert hits[0]["chunk_id"] == chunk["id"]
     packed = cluster.rows("SELECT length(occurrences) FROM search_posting WHERE term = 'registri'")

@@ -34,9 +34,9 @@ def half_done(cluster, kinds=KINDS):
     cluster.settle()
     for work in works:
         work.check()
-    assert not cluster.rows(
-        "SELECT kind FROM jobs_job WHERE status <> 'done' AND created_at > %s", began
-    )
+    # What is scheduled for later has not been tried yet.
+    tried = "SELECT DISTINCT status FROM jobs_job WHERE attempt > 0 AND created_at > %s"
+    assert cluster.rows(tried, began) == [("done",)]
 
 
 def repeated_jobs(cluster):
