@@ -21,7 +21,7 @@ class PeriodForm(forms.Form):
         choices=[(days, days) for days in PERIODS],
         coerce=int,
         required=False,
-        empty_value=PERIODS[0],
+        empty_value=PERIODS[0],  # type: ignore[arg-type]
     )
 
 

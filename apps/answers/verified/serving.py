@@ -1,5 +1,6 @@
 """Give a verified answer to whoever asks its question, in any words."""
 
+import uuid
 from dataclasses import replace
 
 from django.db import connection
@@ -68,7 +69,7 @@ def entry_of(verified: VerifiedAnswer, chunks: list[Chunk]) -> Entry:
     )
 
 
-def _nearest(asked: Asked, offered: QuerySet[VerifiedAnswer]) -> list[object]:
+def _nearest(asked: Asked, offered: QuerySet[VerifiedAnswer]) -> list[uuid.UUID]:
     rows = Variant.objects.filter(
         verified__in=offered, vector_model=inference().model_name(ModelRole.EMBEDDING)
     )

@@ -65,7 +65,7 @@ def correct(request: HttpRequest, actor: Actor, chunk_id: uuid.UUID) -> HttpResp
         # They have now seen the other reviewer's feedback, so saving again replaces it.
         feedback.data = {**request.POST.dict(), "replaces": chunk.human_feedback}
         status = 400
-    feedback.initial = _initial(chunk, item) | feedback.initial
+    feedback.initial = {**_initial(chunk, item), **feedback.initial}
     entity.initial = dataclasses.asdict(Entity.of(chunk.entity))
     context = {
         "chunk": chunk,
