@@ -34,9 +34,10 @@ def half_done(cluster, kinds=KINDS):
     cluster.settle()
     for work in works:
         work.check()
-    # What is scheduled for later has not been tried yet.
-    tried = "SELECT DISTINCT status FROM jobs_job WHERE attempt > 0 AND created_at > %s"
-    assert cluster.rows(tried, began) == [("done",)]
+    # The checks delete their documents, which starts jobs too.
+    cluster.settle()
+    unfinished = "SELECT kind FROM jobs_job WHERE status <> 'done' AND created_at > %s"
+    assert not cluster.rows(unfinished, began)
 
 
 def repeated_jobs(cluster):
