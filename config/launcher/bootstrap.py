@@ -20,7 +20,7 @@ IS_CHECKOUT = (ROOT / "run").exists()
 COMMAND = "./run" if IS_CHECKOUT else "gyojeong"
 RATTLER = "py-rattler==0.30.0"
 NETWORK_ADVICE = (
-    "Check the network connection (set HTTPS_PROXY behind a proxy) and that the disk has 6 GB "
+    "Check the network connection (set HTTPS_PROXY behind a proxy) and that the disk has 8 GB "
     "free, then run the same command again. It resumes where it stopped."
 )
 
