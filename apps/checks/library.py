@@ -11,6 +11,7 @@ from apps.grounding.passages import Passage
 from apps.grounding.verdicts import CheckedClaim, Report
 from apps.grounding.verifier import Verifier
 from apps.language.inference.client import Inference, InferenceUnavailable
+from apps.language.terms import own_article_term
 from apps.search.query import LONGEST_QUERY, Filters, understand
 from apps.search.retrieval import candidates
 from apps.tenants.actors import Actor
@@ -61,6 +62,13 @@ class Library:
     def _find(self, claim: Claim) -> list[Passage]:
         query = understand(f"{claim.topic} {claim.statement}"[:LONGEST_QUERY])
         hits = candidates(self._actor, query, _CHUNKS_FOR_A_CLAIM, self._filters).hits
+        if query.articles:
+            # The article that it names may be only a cross-reference of its real source.
+            own = {own_article_term(label) for label in query.articles}
+            weights = {term: weight for term, weight in query.weights.items() if term not in own}
+            unnamed = replace(query, articles=[], weights=weights)
+            more = candidates(self._actor, unnamed, _CHUNKS_FOR_A_CLAIM // 2, self._filters).hits
+            hits = list({hit.chunk.id: hit for hit in (*hits, *more)}.values())
         found = [
             self._passages.setdefault(hit.chunk.id, passage_of(hit.chunk, len(self._passages) + 1))
             for hit in hits

@@ -113,6 +113,9 @@ class Verifier:
             return Judgement(Reason(Why.CORRECTED, found=note.evidence.quote), 0.0, corrected)
 
         def against(statements: Sequence[Statement]) -> Judgement:
+            # The model can doubt a long sentence even when its premise is that very sentence.
+            if same := [one for one in statements if _is_repeated(one, claim)]:
+                return Judgement(Reason(Why.ENTAILED), 1.0, same[:1])
             judge = Judge(Pool(statements, self._models), self._models)
             return judge.judge(sentence, clauses, citations(claim.statement))
 
@@ -129,6 +132,12 @@ class Verifier:
         return [
             part for one in found for part in parts(one, next(tagged) if has_hangul(one) else [])
         ]
+
+
+def _is_repeated(statement: Statement, claim: Claim) -> bool:
+    """Word for word, and whole: an item or a proviso means something else without its lead-in."""
+    stands_alone = not (statement.leads or statement.items or statement.corrected_by)
+    return stands_alone and statement.text.split() == claim.statement.split()
 
 
 def _screened(claim: Claim, judgement: Judgement) -> CheckedClaim:
