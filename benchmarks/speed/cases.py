@@ -1,8 +1,9 @@
 """The statute questions, and one rule for what counts as a correct answer to them."""
 
+import importlib
 import json
-import runpy
 import statistics
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -27,7 +28,8 @@ def cases() -> list[Case]:
 
 @cache
 def _scorer() -> dict[str, Any]:
-    return runpy.run_path(str(DATA.parent / "acceptance" / "score.py"))
+    sys.path.append(str(DATA.parent / "acceptance"))
+    return vars(importlib.import_module("score"))
 
 
 def _is_correct(case: Case, reply: Reply) -> bool:
