@@ -25,13 +25,10 @@ def _filler(file: int, articles: int) -> bytes:
     return "\n\n".join([f"# 시설 규정 {file}", *lines]).encode()
 
 
-def _upload(school: School, chunks: int, first: int) -> list[str]:
-    return [
-        school.upload(
-            f"{first + at}.md", _filler(first + at, min(_ARTICLES_IN_A_FILE, chunks - at))
-        )
-        for at in range(0, chunks, _ARTICLES_IN_A_FILE)
-    ]
+def _upload(school: School, chunks: int, first: int) -> None:
+    for at in range(0, chunks, _ARTICLES_IN_A_FILE):
+        articles = min(_ARTICLES_IN_A_FILE, chunks - at)
+        school.upload(f"{first + at}.md", _filler(first + at, articles))
 
 
 def _spread(seconds: Sequence[float]) -> str:
@@ -41,17 +38,19 @@ def _spread(seconds: Sequence[float]) -> str:
 
 
 def measure_corrections(school: School, chunks: int) -> None:
-    for document in [*_upload(school, chunks, 1), school.upload("학칙.md", _RULE.encode())]:
-        school.wait_for(document, "ready")
+    _upload(school, chunks, 1)
+    school.upload("학칙.md", _RULE.encode())
+    school.settle()
     chunk = school.ask(_QUESTION)["citations"][0]["chunk_id"]
-    uploading, seconds, overlapped = _upload(school, chunks, chunks + 1), [], 0
+    _upload(school, chunks, chunks + 1)
+    seconds, overlapped = [], 0
     for days in range(11, 11 + _TRIALS):
         started, text = time.monotonic(), f"휴학은 학기 시작 {days}일 전까지 신청해야 합니다."
         school.call("PUT", f"/chunks/{chunk}/feedback", text=text)
         if not school.ask(_QUESTION)["text"].startswith(text):
             raise SystemExit("The answer did not follow the correction")
         seconds.append(time.monotonic() - started)
-        overlapped += any(school.status(document) != "ready" for document in uploading[::-1])
+        overlapped += bool(school.unread())
     print(
         f"From sending a correction to holding the new answer, {chunks} chunks: {_spread(seconds)}"
     )
@@ -92,10 +91,9 @@ def measure_queue(instance: Instance, school: School, count: int) -> None:
     from apps.tenants.models import User
     from apps.tenants.organizations import add_member
     from apps.tenants.roles import Role
-    from apps.tenants.scope import tenant_scope
 
     user, signed_in = User.objects.create_user("reviewer@example.com"), Client()
-    with tenant_scope(school.organization.id):
+    with school.inside():
         add_member(school.operator, user, Role.REVIEWER)
         _fill_queue(count)
     signed_in.force_login(user)

@@ -1,10 +1,9 @@
 """Correct the statute questions' misses as a reviewer would, then ask them in other words.
 
-statute_paraphrases.jsonl holds model-labelled paraphrases and look-alikes. The questions are not ours,
+questions/paraphrases.jsonl holds model-labelled paraphrases and look-alikes. The questions are not ours,
 so a stretch that a wording shares with its question is given as [start, end].
 """
 
-import importlib
 import sys
 import time
 from pathlib import Path
@@ -13,25 +12,10 @@ from apps.language.rules import without_marker
 from apps.language.sentences import sentences
 from benchmarks.instance import DATA, running_instance
 from benchmarks.school import Json, School
+from benchmarks.scoring import is_right, score
+from benchmarks.statute_library import statutes
 
-# The acceptance scorer decides what is right, so that both report the same thing.
-sys.path.append(str(DATA.parent / "acceptance"))
-score = importlib.import_module("score")
 _QUEUEING_SECONDS = 30
-
-
-def is_right(case: Json, answer: Json) -> bool:
-    if not case["answerable"]:
-        return bool(answer["status"] == "not_found")
-    evidence, lead = (
-        [case["evidence"], *case.get("other_evidence", [])],
-        answer["text"][: score.LEAD],
-    )
-    return (
-        answer["status"] == "answered"
-        and all(any(score.states(lead, way) for way in fact) for fact in case["must_contain"])
-        and any(score.holds(c["quote"], e) for c in answer["citations"][:3] for e in evidence)
-    )
 
 
 def _chunks(school: School, document: str) -> list[Json]:
@@ -88,10 +72,7 @@ def _report(what: str, flags: dict[str, bool], *, listing: bool) -> None:
 
 
 def run(school: School, cases: list[Json], others: dict[str, Json]) -> None:
-    files = sorted((DATA / "statutes").iterdir())
-    documents = {path.name: school.upload(path.name, path.read_bytes()) for path in files}
-    for document in documents.values():
-        school.wait_for(document, "ready")
+    documents = school.load(statutes())
     chunks = {name: _chunks(school, document) for name, document in documents.items()}
     first = [(case, school.ask(case["question"])) for case in cases]
     right = [case for case, answer in first if is_right(case, answer)]
@@ -128,7 +109,7 @@ def _other_wordings(cases: list[Json]) -> dict[str, Json]:
             kind: [worded(questions[row["id"]], pieces) for pieces in row[kind]]
             for kind in ("paraphrases", "look_alikes")
         }
-        for row in score.rows(Path(__file__).with_name("statute_paraphrases.jsonl"))
+        for row in score.rows(Path(__file__).with_name("questions") / "paraphrases.jsonl")
     }
 
 

@@ -6,33 +6,20 @@
 import sys
 import time
 
-from benchmarks.instance import DATA, running_instance
+from benchmarks.instance import running_instance
+from benchmarks.school import School
+from benchmarks.statute_library import statutes
 
 
-def measure(copies: int) -> tuple[float, float]:
-    from django.core.files.base import ContentFile
-
-    from apps.documents.actions import upload_document
-    from apps.documents.models import Version
-    from apps.tenants.actors import Actor
-    from apps.tenants.organizations import create_organization
-    from apps.tenants.scope import tenant_scope
-
-    organization = create_organization(f"ingest {copies}")
-    with tenant_scope(organization.id):
-        start = time.monotonic()
-        for copy in range(copies):
-            for path in sorted((DATA / "statutes").iterdir()):
-                # The same bytes twice would make no second document.
-                content = ContentFile(path.read_bytes() + b"\n" * copy, path.name)
-                upload_document(Actor.operator(organization), content)
-        seconds = []
-        for reached in (["searchable", "ready"], ["ready"]):
-            while Version.objects.exclude(status__in=reached).exists():
-                if Version.objects.filter(status="failed").exists():
-                    sys.exit("A file could not be read.")
-                time.sleep(0.2)
-            seconds.append(time.monotonic() - start)
+def measure(school: School, copies: int) -> tuple[float, float]:
+    start, seconds = time.monotonic(), []
+    for copy in range(copies):
+        for path in statutes():
+            # The same bytes twice would make no second document.
+            school.upload(path.name, path.read_bytes() + b"\n" * copy)
+    for searchable_will_do in (True, False):
+        school.settle(searchable_will_do=searchable_will_do)
+        seconds.append(time.monotonic() - start)
     print(
         f"{copies} x statutes: searchable {seconds[0]:.1f} s, ready {seconds[1]:.1f} s", flush=True
     )
@@ -41,10 +28,10 @@ def measure(copies: int) -> tuple[float, float]:
 
 def main() -> None:
     copies = int(sys.argv[1]) if sys.argv[1:] else 10
-    with running_instance():
-        once = measure(1)
+    with running_instance() as instance:
+        once = measure(School(instance), 1)
         if copies > 1:
-            many = measure(copies)
+            many = measure(School(instance), copies)
             print(f"ratio: searchable {many[0] / once[0]:.1f}, ready {many[1] / once[1]:.1f}")
 
 

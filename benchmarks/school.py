@@ -1,11 +1,17 @@
 """A school in a running instance, driven through its API."""
 
 import time
-from typing import Any
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import httpx
 
 from benchmarks.instance import Instance
+
+if TYPE_CHECKING:
+    from apps.tenants.actors import Actor
 
 Json = dict[str, Any]
 
@@ -13,40 +19,67 @@ Json = dict[str, Any]
 class School:
     def __init__(self, instance: Instance) -> None:
         from apps.answers.actions import change_settings
+        from apps.documents.collections import create_collection
         from apps.tenants.actors import Actor
         from apps.tenants.keys import create_key
         from apps.tenants.organizations import create_organization
         from apps.tenants.roles import EVERY_SCOPE, Audience
-        from apps.tenants.scope import tenant_scope
 
         self.organization = create_organization("benchmark")
         self.operator = Actor.operator(self.organization)
-        with tenant_scope(self.organization.id):
-            change_settings(self.operator, audit_share=0)
-            key = create_key(self.operator, "benchmark", [EVERY_SCOPE], Audience.STAFF)[1]
+        with self.inside() as operator:
+            change_settings(operator, audit_share=0)
+            key = create_key(operator, "benchmark", [EVERY_SCOPE], Audience.STAFF)[1]
+            self._collection = create_collection(operator, "rules", Audience.STUDENTS)
         self._api = httpx.Client(
             base_url=f"{instance.address}/api/v1",
-            headers={"Authorization": f"Bearer {key}", "Connection": "close"},
+            headers={"Authorization": f"Bearer {key}"},
+            # Shorter than the server's, which would otherwise close a connection as it is reused.
+            limits=httpx.Limits(keepalive_expiry=2),
             timeout=300,
             trust_env=False,
         )
+
+    @contextmanager
+    def inside(self) -> Iterator["Actor"]:
+        """For calling the product's code directly."""
+        from apps.tenants.scope import tenant_scope
+
+        with tenant_scope(self.organization.id):
+            yield self.operator
 
     def call(self, method: str, path: str, **body: Any) -> Json:
         reply = self._api.request(method, path, json=body or None, headers={"Prefer": "wait=120"})
         return dict(reply.raise_for_status().json())
 
     def upload(self, name: str, content: bytes) -> str:
-        reply = self._api.post("/documents", files={"file": (name, content)})
+        place = {"collection": str(self._collection.id)}
+        reply = self._api.post("/documents", files={"file": (name, content)}, data=place)
         return str(reply.raise_for_status().json()["id"])
 
-    def status(self, document_id: str) -> str:
-        return str(self.call("GET", f"/documents/{document_id}")["status"])
+    def upload_all(self, paths: Iterable[Path]) -> dict[str, str]:
+        return {path.name: self.upload(path.name, path.read_bytes()) for path in paths}
 
-    def wait_for(self, document_id: str, *statuses: str) -> None:
-        while (status := self.status(document_id)) not in statuses:
-            if status == "failed":
-                raise RuntimeError(f"Document {document_id} could not be read")
+    def unread(self, *, searchable_will_do: bool = False) -> int:
+        """How many uploads are not ready yet."""
+        from apps.documents.models import Version
+
+        with self.inside():
+            statuses = list(Version.objects.values_list("status", flat=True))
+        if "failed" in statuses:
+            raise SystemExit("A file could not be read")
+        done = ("ready", "searchable") if searchable_will_do else ("ready",)
+        return sum(status not in done for status in statuses)
+
+    def settle(self, *, searchable_will_do: bool = False) -> None:
+        while self.unread(searchable_will_do=searchable_will_do):
             time.sleep(0.2)
+
+    def load(self, paths: Iterable[Path]) -> dict[str, str]:
+        """Each file's name, with its document's id once all are ready."""
+        documents = self.upload_all(paths)
+        self.settle()
+        return documents
 
     def ask(self, question: str) -> Json:
         return self.call("POST", "/answers", question=question)

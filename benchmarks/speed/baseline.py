@@ -16,8 +16,8 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from apps.language.inference.catalogue import LocalModel, ModelRole
 from apps.language.llm.tracing import forbid_tracing
-from benchmarks.instance import DATA
-from benchmarks.speed.cases import Case, Reply
+from benchmarks.speed.timing import Timed
+from benchmarks.statute_library import statutes
 
 # The acceptance scorer's plain recipe.
 _PIECE, _RERANKED, _DECLINES_BELOW = 380, 20, -1.0
@@ -40,13 +40,13 @@ class _Embedder(Embeddings):
         return self.embed_documents([text])[0]
 
 
-def answer_all(cases: Sequence[Case]) -> list[Reply]:
+def answer_all(questions: Sequence[str]) -> list[Timed]:
     forbid_tracing()
     kiwi = Kiwi()
     splitter = RecursiveCharacterTextSplitter(chunk_size=_PIECE, chunk_overlap=0)
     pieces = [
         piece
-        for path in sorted((DATA / "statutes").iterdir())
+        for path in statutes()
         for article in re.split(r"\n(?=#)", path.read_text())
         for piece in splitter.split_text(article)
     ]
@@ -60,14 +60,14 @@ def answer_all(cases: Sequence[Case]) -> list[Reply]:
     ensemble = EnsembleRetriever(retrievers=[*legs], weights=[0.5, 0.5])
     reranker = CrossEncoder(_folder(ModelRole.RERANKING), device="cpu")
     replies = []
-    for case in cases:
+    for question in questions:
         start = time.monotonic()
-        found = [each.page_content for each in ensemble.invoke(case["question"])[:_RERANKED]]
-        pairs = [(case["question"], piece) for piece in found]
+        found = [each.page_content for each in ensemble.invoke(question)[:_RERANKED]]
+        pairs = [(question, piece) for piece in found]
         logit, best = max(
             zip(reranker.predict(pairs, activation_fn=lambda x: x), found, strict=True)
         )
-        replies.append(
-            Reply(time.monotonic() - start, best, [best] * int(logit >= _DECLINES_BELOW))
-        )
+        status = "answered" if logit >= _DECLINES_BELOW else "not_found"
+        answer = {"status": status, "text": best, "citations": [{"source": "", "quote": best}]}
+        replies.append(Timed(time.monotonic() - start, answer))
     return replies

@@ -15,8 +15,7 @@ from websockets.typing import Origin
 from apps.tenants.models import User
 from apps.tenants.organizations import add_member
 from apps.tenants.roles import Role
-from apps.tenants.scope import tenant_scope
-from benchmarks.speed.school import School
+from benchmarks.school import School
 
 _PATIENCE = 180
 
@@ -28,8 +27,8 @@ def ask_together(address: str, school: School, questions: Sequence[str], sockets
 
 def _sign_in(school: School, number: int) -> str:
     user, browser = User.objects.create_user(f"student-{number}@example.com"), Client()
-    with tenant_scope(school.organization.id):
-        add_member(school.actor, user, Role.STUDENT)
+    with school.inside() as operator:
+        add_member(operator, user, Role.STUDENT)
     browser.force_login(user)
     return f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"
 

@@ -9,12 +9,13 @@ import psycopg
 
 from apps.documents.models import Chunk
 from apps.tenants.organizations import create_organization
-from apps.tenants.scope import tenant_scope
-from benchmarks.instance import DATA, Instance
-from benchmarks.speed.cases import Reply, cases, median, summary
+from benchmarks.instance import Instance
+from benchmarks.school import Json, School
+from benchmarks.scoring import summary
 from benchmarks.speed.classroom import ask_together
 from benchmarks.speed.copies import Copier
-from benchmarks.speed.school import School
+from benchmarks.speed.timing import Timed, ask, median, retrieve
+from benchmarks.statute_library import cases, statutes
 
 PARTS = ("answers", "load", "scale", "baseline")
 _CLASS, _SOCKETS, _SCHOOLS, _CHUNKS = 30, 500, 200, 100_000
@@ -24,20 +25,21 @@ def _say(what: str, figure: str) -> None:
     print(f"{what:<34}{figure}", flush=True)
 
 
+def _scored(asked: Sequence[Json], timed: Sequence[Timed]) -> str:
+    return f"median {median(timed):.3f} s, {summary(asked, [one.result for one in timed])}"
+
+
 def measure(instance: Instance, parts: Collection[str]) -> None:
-    statutes, asked = sorted((DATA / "statutes").iterdir()), cases()
+    asked = cases("statute_questions.jsonl")
     questions = [case["question"] for case in asked]
-    school = School(instance.address)
-    school.upload(statutes)
-    school.settle()
+    school = School(instance)
+    school.load(statutes())
     if "answers" in parts:
-        _say("New question", summary(asked, [school.ask(question) for question in questions]))
-        again = [
-            school.ask(q, afresh=afresh) for q in questions[:_CLASS] for afresh in (True, False)
-        ]
+        _say("New question", _scored(asked, [ask(school, question) for question in questions]))
+        again = [ask(school, q, afresh=new) for q in questions[:_CLASS] for new in (True, False)]
         _say("Repeated question", f"median {1000 * median(again[1::2]):.0f} ms")
     if "load" in parts:
-        _during_an_upload(instance, school, questions[:_CLASS])
+        _during_an_upload(School(instance), school, questions[:_CLASS])
         _say(
             "A class at once", ask_together(instance.address, school, questions[-_CLASS:], _SOCKETS)
         )
@@ -47,27 +49,25 @@ def measure(instance: Instance, parts: Collection[str]) -> None:
     if "baseline" in parts:
         from benchmarks.speed.baseline import answer_all
 
-        _say("Baseline, without HTTP or a queue", summary(asked, answer_all(asked)))
+        _say("Baseline, without HTTP or a queue", _scored(asked, answer_all(questions)))
 
 
-def _during_an_upload(instance: Instance, school: School, questions: Sequence[str]) -> None:
-    idle = [school.ask(question) for question in questions]
-    uploader = School(instance.address)
-    busy: list[Reply] = []
-    uploader.upload(sorted((DATA / "statutes").iterdir()))
-    while len(busy) < len(questions) and uploader.is_reading():
-        busy.append(school.ask(questions[len(busy)]))
+def _during_an_upload(uploader: School, school: School, questions: Sequence[str]) -> None:
+    idle = [ask(school, question) for question in questions]
+    busy: list[Timed] = []
+    uploader.upload_all(statutes())
+    while len(busy) < len(questions) and uploader.unread():
+        busy.append(ask(school, questions[len(busy)]))
     ratio = median(busy) / median(idle[: len(busy)])
     _say("Asking during an upload", f"{ratio:.2f} x idle, over {len(busy)} questions")
     uploader.settle()
 
 
 def _at_scale(instance: Instance, source: School, questions: Sequence[str]) -> None:
-    small, large = School(instance.address), School(instance.address)
-    small.upload([min((DATA / "statutes").iterdir(), key=lambda path: path.stat().st_size)])
-    small.settle()
-    alone = [small.retrieve(question) for question in questions]
-    with tenant_scope(source.organization.id):
+    small, large = School(instance), School(instance)
+    small.load([min(statutes(), key=lambda path: path.stat().st_size)])
+    alone = [retrieve(small, question) for question in questions]
+    with source.inside():
         copies = math.ceil(_CHUNKS / Chunk.objects.count())
     with psycopg.connect(instance.stack.owner_environment["DATABASE_URL"]) as owner:
         whole, little = (Copier(owner, each.organization.id) for each in (source, small))
@@ -78,13 +78,13 @@ def _at_scale(instance: Instance, source: School, questions: Sequence[str]) -> N
         # Autovacuum would do this within a minute.
         owner.autocommit = True
         owner.execute("VACUUM ANALYZE")
-    with tenant_scope(large.organization.id):
+    with large.inside():
         size = Chunk.objects.count()
-    seconds = [large.retrieve(question).seconds for question in questions]
+    seconds = [retrieve(large, question).seconds for question in questions]
     p50, p95 = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
     _say(f"Candidates at {size:,} chunks", f"median {1000 * p50:.0f} ms, p95 {1000 * p95:.0f} ms")
-    among = [small.retrieve(question) for question in questions]
-    same = sum(one.quotes == other.quotes for one, other in zip(alone, among, strict=True))
+    among = [retrieve(small, question) for question in questions]
+    same = sum(one.result == other.result for one, other in zip(alone, among, strict=True))
     figure = f"{median(among) / median(alone):.2f} x alone, {same} of {len(among)} results the same"
     _say(f"A small school among {_SCHOOLS}", figure)
 

@@ -1,0 +1,40 @@
+"""One question, timed."""
+
+import statistics
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from apps.search.query import Filters, understand
+from apps.search.retrieval import candidates
+from apps.tenants import knowledge
+from benchmarks.school import Json, School
+
+_CANDIDATES = 30
+
+
+@dataclass(frozen=True)
+class Timed:
+    seconds: float
+    result: Json
+
+
+def median(timed: Sequence[Timed]) -> float:
+    return statistics.median(one.seconds for one in timed)
+
+
+def ask(school: School, question: str, *, afresh: bool = True) -> Timed:
+    if afresh:
+        with school.inside():
+            knowledge.bump()
+    start = time.monotonic()
+    answer = school.ask(question)
+    return Timed(time.monotonic() - start, answer)
+
+
+def retrieve(school: School, question: str) -> Timed:
+    """All of search but the reranker: analysis, the query's vector, BM25, the scan, fusion."""
+    with school.inside() as actor:
+        start = time.monotonic()
+        hits = candidates(actor, understand(question), _CANDIDATES, Filters()).hits
+        return Timed(time.monotonic() - start, {"chunks": [hit.chunk.id for hit in hits]})
