@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from apps.answers.models import AnswerSettings, ReviewReason
 from apps.answers.question_types import QuestionType
-from apps.answers.quoting import ANSWERS_FROM, Choice
+from apps.answers.quoting import EVEN_ODDS, Choice
 
 _BY_TYPE = {QuestionType.SIMPLE: 0.05, QuestionType.COMPLEX: -0.05}
 _FULL_FAITHFULNESS, _FAITHFULNESS_WEIGHT = 0.8, 0.3
@@ -13,7 +13,7 @@ _FULL_COVERAGE, _COVERAGE_WEIGHT = 0.5, 0.2
 _PER_UNVERIFIED, _MOST_FOR_UNVERIFIED = 0.05, 0.3
 # A reviewer's word removes half of the doubt that search leaves.
 _HUMAN_SHARE = 0.5
-# A statement that only just qualifies is as likely wrong as right; this far above it, about 0.73.
+# This far above even odds, about 0.73 of the best statements are right.
 _STRENGTH_SCALE = 2.0
 _NAMED_ARTICLE_STRENGTH = 0.95
 
@@ -41,7 +41,7 @@ def logistic(logit: float) -> float:
 
 def strength_of(choice: Choice) -> float:
     if choice.best:
-        return logistic((choice.best.strength - ANSWERS_FROM) / _STRENGTH_SCALE)
+        return logistic((choice.best.strength - EVEN_ODDS) / _STRENGTH_SCALE)
     return _NAMED_ARTICLE_STRENGTH if choice.quoted else 0.0
 
 

@@ -14,6 +14,16 @@ _PLACEHOLDER = re.compile(
 )
 
 
+# "… 총장의 승인을 얻어야 하며, 세부사항은 따로 정한다" states a rule before it defers the rest.
+_THE_REST = re.compile(
+    r"(?<=[며되고]),\s*(?:이에 관한|이와 관련한|그 밖[의에]|그|세부|자세한)\s?[^,]*$"
+)
+
+
+def without_the_rest(sentence: str) -> str:
+    return _THE_REST.sub("", sentence)
+
+
 def defers(sentence: str) -> bool:
     return bool(_ELSEWHERE.search(sentence) or _PLACEHOLDER.search(sentence))
 

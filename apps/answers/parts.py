@@ -1,7 +1,7 @@
 """A question that asks two or three things, each of which has its own governing sentence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from apps.answers.conversations import standing_alone
@@ -12,8 +12,10 @@ _ASKS = re.compile(
     r"언제|얼마|몇|며칠|어디|누[가구]|무엇|무슨|어떤|어떻|뭐|\b(?:when|what|how|who|where)\b", re.I
 )
 _BETWEEN = re.compile(
-    r"(?<=[?？])\s+|(?<=[가-힣])(?:이고|이며|고|며),\s*|(?<=[가-힣])이고\s+|,? and (?=wh|how)"
+    r"(?<=[?？])\s+|(?<=[가-힣])(?:이고|이며|고|며),\s*|(?<=[가-힣])이고\s+"
+    r"|(?<=[되뭐하받있])[고며]\s+|,? and (?=wh|how)"
 )
+_TOPIC = re.compile(r"(.{2,}?)[은는] ")
 _EACH = re.compile(r"(.+?)[은는] 각각 (.+)")
 _AND = re.compile(r"(?<=[가-힣]{2})(?:과|와|이?랑|하고) |, ")
 
@@ -23,9 +25,26 @@ def parts_of(question: str) -> list[str]:
     if each := _EACH.fullmatch(question):
         parts = [f"{thing} {each[2]}" for thing in _AND.split(each[1])]
     else:
-        first, *rest = _BETWEEN.split(question)
-        parts = [first, *(standing_alone(part, first) for part in rest if part)]
+        first, *rest = _clauses(question)
+        parts = [first, *(_with_subject(part, first) for part in rest if part)]
     return parts if 1 < len(parts) <= _MOST_PARTS and all(map(_ASKS.search, parts)) else []
+
+
+def _clauses(question: str) -> Iterator[str]:
+    """A clause that asks nothing is a condition of the next."""
+    start = 0
+    for found in _BETWEEN.finditer(question):
+        if _ASKS.search(question, start, found.start()):
+            yield question[start : found.start()]
+            start = found.end()
+    yield question[start:]
+
+
+def _with_subject(part: str, first: str) -> str:
+    topic = _TOPIC.match(first)
+    if topic and _ASKS.match(part) and not _ASKS.search(topic[1]):
+        return f"{topic[1]} {part}"
+    return standing_alone(part, first)
 
 
 def joined(choices: Sequence[Choice]) -> Choice | None:

@@ -10,6 +10,7 @@ from apps.grounding.facts.quantities import values
 from apps.grounding.facts.values import Bound, Kind, Value
 from apps.grounding.school_terms import glossed
 from apps.grounding.statements import Statement
+from apps.language.particles import fitting
 from apps.language.text import has_hangul
 
 _DEFINITION = re.compile(
@@ -98,16 +99,11 @@ def _row(text: str) -> str:
     first, *others = (cell.rpartition(": ")[::2] for cell in text.split(" | "))
     if not has_hangul(text):
         return ", ".join(text.split(" | ")) + "."
-    cells = (f"{name}{_particle(name, '은는')} {cell}" if name else cell for name, cell in others)
+    cells = (f"{name}{fitting(name, '은')} {cell}" if name else cell for name, cell in others)
     if first[0] in first[1]:
         return f"{first[1]}의 {', '.join(cells)}이다."
-    case = f"{first[0]}{_particle(first[0], '이가')} {first[1]}인 경우"
+    case = f"{first[0]}{fitting(first[0], '이')} {first[1]}인 경우"
     return f"{case} {', '.join(cells)}이다."
-
-
-def _particle(word: str, forms: str) -> str:
-    """`forms` holds the one for a word that ends in a consonant, then the other."""
-    return forms[(ord(word[-1]) - ord("가")) % 28 == 0]
 
 
 def _proviso(text: str, rule: Statement) -> str:

@@ -59,6 +59,7 @@ _ROLES = _group(
     r"교장|학교의\s?장|principal", "교감", "교수", "조교", "부모|보호자|엄마|아빠|parent|guardian",
     r"교사|교원|(?<!교장)(?<!교장 )선생|강사|담임|teacher",
 )  # fmt: skip
+_COMMITTEE = re.compile(r"([가-힣]{2,20})(?:위원[회장]|협의회)")
 _YEAR = re.compile(r"(?<!\d)(?:20(\d\d)(?!\d)(?!\s?[원명])|(\d\d)\s?(?:학번|학?년도))")
 _ORDINAL = re.compile(r"(?<![\d제])(\d{1,2})\s?(학기|학년(?!도)|차(?!례)|호|급)")
 
@@ -80,6 +81,14 @@ def opposed(one: str, other: str) -> bool:
     return any(a and b and not a & b for a, b in named) or any(
         not ours[unit] & theirs[unit] for unit in ours.keys() & theirs.keys()
     )
+
+
+def names_another_committee(one: str, other: str) -> bool:
+    """Whether both name committees, and none in common. A rule may shorten a name from its front."""
+    ours = _COMMITTEE.findall(one)
+    theirs = _COMMITTEE.findall(other) if ours else []
+    same = any(a.endswith(b) or b.endswith(a) for a in ours for b in theirs)
+    return bool(ours and theirs) and not same
 
 
 def narrows(one: str, other: str) -> bool:

@@ -1,6 +1,5 @@
 """Put a question into the library's own words."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ from django.db import connection
 
 from apps.language.inference.client import inference
 from apps.language.spelling import respellings
-from apps.language.terms import BIGRAM_PREFIX, bigrams, is_word, squeezed
+from apps.language.terms import BIGRAM_PREFIX, bigrams, is_word
 from apps.search.glossary.lookup import entries_for
 from apps.search.glossary.phrases import Phrase, matched, phrases
 from apps.search.models import Segment
@@ -16,7 +15,6 @@ from apps.search.query import Query, weight_of
 
 # An official word is a guess at what was meant, so it counts a little less than the asker's own.
 _OFFICIAL_WEIGHT = 0.7
-_REST_OF_WORD = re.compile(r"[\s,.?!]")
 _MOST_RESPELLED = 12
 _LONGEST_RESPELLED = 6
 
@@ -111,31 +109,3 @@ def _known(terms: Iterable[str], segments: Sequence[Segment]) -> set[str]:
             [" ".join(terms), [segment.id for segment in segments]],
         )
         return {term for (term,) in cursor.fetchall()}
-
-
-def reworded(query: Query, expansion: Expansion, context: str) -> str:
-    """The question for the reranker, which knows neither slang nor legal words.
-
-    Of an everyday word's official ones, it takes the one that the leading candidates use.
-    """
-    text, used = query.text, squeezed(context)
-    for rewording in sorted(expansion.rewordings, key=lambda each: -each.phrase.first):
-        first, last = (
-            query.morphemes[rewording.phrase.first],
-            query.morphemes[rewording.phrase.last],
-        )
-        written = squeezed(query.text[first.start : last.end])
-        is_noun = last.tag.startswith(("N", "XSN"))
-        options = [each.text for each in rewording.official if squeezed(each.text) in used]
-        if not options or (is_noun and len(written) > 1 and written in used):
-            continue
-        if any(
-            squeezed(option) in squeezed(query.text).replace(written, " ") for option in options
-        ):
-            continue
-        if is_noun:
-            text = text[: first.start] + options[0] + text[last.end :]
-        else:
-            end = last.start + len(_REST_OF_WORD.split(query.text[last.start :], maxsplit=1)[0])
-            text = f"{text[:end]}({options[0]}){text[end:]}"
-    return text

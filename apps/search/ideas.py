@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from apps.language.asking import asked_at, wanted_value
+from apps.language.asking import asked_at, is_framing, wanted_value
 from apps.language.terms import BIGRAM_PREFIX, VERB_PREFIX, body, is_word, squeezed
 from apps.search.expansion import Expansion
 from apps.search.query import Query
@@ -17,13 +17,17 @@ from apps.search.query import Query
 # Rules seldom use an asker's verbs, and one syllable or a bare number says little.
 _VERB_WORTH = 0.3
 _SLIGHT_WORTH = 0.4
+# The glossary can only guess which sense of a verb is meant.
+_REWORDED_VERB_WORTH = 0.6
 _JOINT_WORTH = 0.5
+_FRAMING_WORTH = 0.25
 # A word that the library never uses is as often small talk as a subject that it lacks.
 _UNKNOWN_WORTH = 0.7
 # An English word is missing from a Korean library whether or not its subject is.
 _FOREIGN_WORTH = 0.3
 # "30일 전까지" gives a 기간 without the word, so a library that lacks these lacks no subject.
 _NAMES_A_KIND = {"기간", "기한", "시기", "금액"}
+_MERE_SUFFIXES = {"적", "당", "들", "님", "별", "씩", "쯤"}
 
 
 @dataclass(frozen=True)
@@ -67,11 +71,16 @@ def _needle(term: str) -> tuple[str, re.Pattern[str] | None]:
         # The stemmer writes the y of "library" as i.
         word = word.removesuffix("i") or word
         return word, re.compile(rf"(?<![a-z가-힣]){re.escape(word)}")
+    if len(word) == 2 and is_word(term):
+        # A heading may be spaced out as 전 과, but 전 과정 is another matter.
+        first, second = map(re.escape, word)
+        return word, re.compile(rf"{first}{second}|(?<![가-힣]){first}\W+{second}(?![가-힣])")
     return word, None
 
 
 def ideas_of(query: Query, expansion: Expansion, rarity: Mapping[str, float]) -> list[Idea]:
-    ideas, explained, focus = [], set(), _focus(query)
+    ideas: list[Idea] = []
+    explained, focus = set(), _focus(query)
     if wanted_value(query.text):
         explained |= _NAMES_A_KIND - expansion.known
     for rewording in expansion.rewordings:
@@ -82,8 +91,13 @@ def ideas_of(query: Query, expansion: Expansion, rarity: Mapping[str, float]) ->
         official = [terms for each in rewording.official if (terms := _whole(each.terms))]
         if official:
             worth = max(_worth(term, rarity, expansion) for term in official[0])
+            if is_framing("".join(forms)):
+                worth *= _FRAMING_WORTH
+            elif morphemes[-1].tag.startswith("V") and len(morphemes) == 1:
+                worth *= _REWORDED_VERB_WORTH
             wordings = [terms for terms in (own, *official) if terms]
-            ideas.append(Idea(wordings, worth, focus in own))
+            if not any(idea.wordings[-1] == wordings[-1] for idea in ideas):
+                ideas.append(Idea(wordings, worth, focus in own))
     for term in _whole(list(query.weights)):
         # A term that was added for the asker, such as 2학기 for 이번 학기, is no idea of theirs.
         if term not in explained and (not term.endswith("학기") or term in squeezed(query.text)):
@@ -108,7 +122,10 @@ def _compounds(query: Query, expansion: Expansion, rarity: Mapping[str, float]) 
     joints = {
         BIGRAM_PREFIX + left.form[-1] + right.form[0]
         for place, (left, right) in enumerate(itertools.pairwise(query.morphemes))
-        if left.end == right.start and not reworded & {place, place + 1}
+        if left.end == right.start
+        and not reworded & {place, place + 1}
+        and not is_framing(left.form)
+        and right.form not in _MERE_SUFFIXES
     }
     return [
         Idea([[joint]], _JOINT_WORTH * rarity[joint])
@@ -131,6 +148,8 @@ def _worth(term: str, rarity: Mapping[str, float], expansion: Expansion) -> floa
     value = min(rarity[term], rarity.get(BIGRAM_PREFIX + term, rarity[term]))
     if term.startswith(VERB_PREFIX):
         value *= _VERB_WORTH
+    elif is_framing(term):
+        value *= _FRAMING_WORTH
     elif len(term) == 1 or term.isdigit():
         value *= _SLIGHT_WORTH
     if term in expansion.known:

@@ -21,6 +21,8 @@ _WEIGHTS = {BIGRAM_PREFIX: 0.5, VERB_PREFIX: 0.4}
 _OWN_ARTICLE_WEIGHT = 3.0
 # No notice calls its own year "last year".
 _OTHER_YEAR = re.compile(r"(?:재?작년|내년)도?|지난\s?해")
+# "군휴학 말고 일반휴학은" is no question about 군휴학. "…하지 말고" rules out no subject.
+_RULED_OUT = re.compile(r"(?<!\S)\S{1,20}(?<!지) 말고,? ")
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ def understand(text: str) -> Query:
     text = _OTHER_YEAR.sub(
         lambda found: spelled_out(found[0], timezone.localdate()), checked_text(text)
     )
+    text = _RULED_OUT.sub("", text) or text
     weights = {term: weight_of(term) for term in inference().terms([text])[0]}
     # 이번 학기 is written 2학기 in a notice.
     weights |= dict.fromkeys(re.findall(r"[12]학기", spelled_out(text, timezone.localdate())), 1.0)

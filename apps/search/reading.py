@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
-from apps.language import rules
+from apps.language import contrasts, rules
 from apps.language.asking import wanted_value
 from apps.language.inference.client import inference
 from apps.search import wording
@@ -21,6 +21,7 @@ _COVERAGE_WEIGHT = 5.0
 _OWN_WORDS_WEIGHT = 1.0
 VALUE_WEIGHT = 4.0
 _FOCUS_WEIGHT = 2.0
+_NEIGHBOUR_PENALTY = 2.0
 # The whole article or page, as far as its chunks are candidates.
 _SECTION_WEIGHT = 4.0
 # Between equals, what a reviewer wrote comes first.
@@ -35,7 +36,6 @@ _WINDOW = 220
 # It reads the likeliest few first, and then only those that could still overtake the best.
 _FIRST_PAIRS = 4
 _HIGH_LOGIT = 6.0
-_BARE_BREACH = re.compile(r"제\d[제\d조항호의 ]*[을를에] 위반한")
 _NO_MEANING = re.compile(
     r"\(이하[^()]*\)|\([一-鿿豈-﫿]+\)|「[^」]*」\s?(?=제\d)"
     r"|^제\d+항[^.]{0,20}불구하고 |다음 각 ?[호목]의 (?:어느 하나에 해당하는|구분에 따[른라]) "
@@ -53,15 +53,22 @@ class Reading:
     """Whether it has the kind of value asked for, if one is."""
     on_focus: bool
     """Whether its chunk mentions the thing whose value is asked for."""
+    is_neighbour: bool
+    """Whether it is about a look-alike of the question's subject, such as another committee."""
     cited: str = ""
     """The subjects of the articles that it cites."""
+    meant: Statement | None = None
+    """The rule that it cites in place of a subject."""
     relevance: float | None = None
     """The reranker's logit, if it was read."""
 
 
-def skim(question: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]) -> list[Reading]:
+def skim(
+    question: str, reworded: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]
+) -> list[Reading]:
     """Every statement of the chunks, the likeliest first, without a model."""
     wanted, articles = wanted_value(question), Articles(list(chunks))
+    both_wordings = f"{question} {reworded}"
     of_chunk = {chunk: shares(ideas, wording.keyword_text(chunk)) for chunk in chunks}
     of_section = defaultdict(list)
     for chunk, found in of_chunk.items():
@@ -74,10 +81,13 @@ def skim(question: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]) ->
             ideas, f"{title} {heading} {chunk.caption} {f'{year}학년도' if year else ''}"
         )
         around, section = of_chunk[chunk], coverage(ideas, *of_section[_section(chunk)])
+        topic = wording.topic(chunk)
+        is_for_others = contrasts.opposed(both_wordings, topic)
         for statement in statements(chunk):
             text = statement.reading()
-            cited = _subjects(text, list(articles.cited_in(text, chunk)))
-            within = shares(ideas, f"{cited} {text}")
+            meant = articles.meant_by(statement)
+            cited = _subjects(list(articles.cited_in(text, chunk)), meant)
+            within = shares(ideas, f"{cited} {meant.reading() if meant else ''} {text}")
             own = shares(ideas, statement.text) if cited or text != statement.text else within
             covered = (
                 coverage(ideas, within, headings) + coverage(ideas, within, headings, around)
@@ -88,6 +98,9 @@ def skim(question: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]) ->
                 for idea, *each in zip(ideas, within, around, strict=True)
                 if idea.is_focus
             )
+            is_neighbour = is_for_others or contrasts.names_another_committee(
+                both_wordings, f"{topic} {text}"
+            )
             total = (
                 _CHUNK_WEIGHT * score
                 + _COVERAGE_WEIGHT * covered
@@ -96,20 +109,27 @@ def skim(question: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]) ->
                 + _FOCUS_WEIGHT * on_focus
                 + _SECTION_WEIGHT * section
                 + _TRUST[statement.layer]
+                - _NEIGHBOUR_PENALTY * is_neighbour
                 - _LENGTH_PENALTY * min(len(text) / _LONG, 1)
             )
-            readings.append(Reading(statement, total, covered, gives, on_focus, cited))
+            readings.append(
+                Reading(statement, total, covered, gives, on_focus, is_neighbour, cited, meant)
+            )
     return _best_first(readings)
 
 
-def rerank(question: str, skimmed: list[Reading]) -> list[Reading]:
-    """Add the reranker's logit. A statement that it did not read gets the lowest that it gave."""
+def rerank(question: Callable[[str], str], skimmed: list[Reading]) -> list[Reading]:
+    """Add the reranker's logit. A statement that it did not read gets the lowest that it gave.
+
+    `question` words the question for a passage.
+    """
     passages = _shortlist(skimmed)
     logits: dict[str, float] = {}
 
     def read(places: list[int]) -> None:
         new = list(dict.fromkeys(passages[p] for p in places if passages[p] not in logits))
-        logits.update(zip(new, inference().rerank(question, new), strict=True))
+        pairs = [(question(passage), passage) for passage in new]
+        logits.update(zip(new, inference().rerank_pairs(pairs), strict=True))
 
     first = list(passages)[:_FIRST_PAIRS]
     read(first)
@@ -124,12 +144,10 @@ def rerank(question: str, skimmed: list[Reading]) -> list[Reading]:
     return _best_first(readings)
 
 
-def _subjects(citing: str, cited: list[Chunk]) -> str:
-    """Their headings. "Whoever breaks 제7조" says nothing itself, so it gets that rule's words too."""
+def _subjects(cited: list[Chunk], meant: Statement | None) -> str:
+    """The headings of the articles that it cites, and the words of the rule that it means."""
     subjects = " ".join(dict.fromkeys(map(wording.topic, cited)))
-    if len(cited) == 1 and _BARE_BREACH.match(_plain(citing)):
-        return f"{subjects} {_plain(cited[0].text)[:_LONGEST_LEAD]}"
-    return subjects
+    return f"{subjects} {_plain(meant.text)[:_LONGEST_LEAD]}" if meant else subjects
 
 
 def _section(chunk: Chunk) -> tuple[object, ...]:
@@ -141,7 +159,7 @@ def _shortlist(skimmed: list[Reading]) -> dict[int, str]:
     taken: Counter[Chunk] = Counter()
     passages: dict[int, str] = {}
     for place, reading in enumerate(skimmed):
-        chunk, passage = reading.statement.chunk, _passage(reading.statement, reading.cited)
+        chunk, passage = reading.statement.chunk, _passage(reading)
         if passage in passages.values():
             passages[place] = passage
         elif taken.total() == _PAIRS:
@@ -156,14 +174,15 @@ def _best_first(readings: list[Reading]) -> list[Reading]:
     return sorted(readings, key=lambda reading: -reading.score)
 
 
-def _passage(statement: Statement, cited: str) -> str:
+def _passage(reading: Reading) -> str:
+    statement, cited, is_bare = reading.statement, reading.cited, bool(reading.meant)
     chunk, body = statement.chunk, statement.body
     if chunk.table or rules.ARTICLE.match(chunk.heading_path[-1]):
         leads = [_plain(span.of(body)) for span in statement.leads]
         lead = " ".join(each[: _LONGEST_LEAD // len(leads)] for each in leads)
         rest = [_plain(span.of(body)) for span in (statement.span, *statement.items)]
         text = " ".join(filter(None, [lead, *rest]))[:_LONGEST_PASSAGE]
-        if cited and len(text) < _LONGEST_LEAD:
+        if cited and (is_bare or len(text) < _LONGEST_LEAD):
             # So short a rule has its subject only in the article that it cites.
             text = f"({cited}) {text}"
     else:

@@ -11,14 +11,16 @@ from apps.documents.models import Chunk
 from apps.language.asking import asks_penalty
 from apps.language.inference.catalogue import ModelRole
 from apps.language.inference.client import inference
+from apps.language.terms import squeezed
 from apps.search import postings, wording
-from apps.search.expansion import expand, reworded
+from apps.search.expansion import expand
 from apps.search.ideas import Idea, ideas_of
 from apps.search.models import Entry, Segment
 from apps.search.priors import prior
 from apps.search.query import Filters, Query, understand
 from apps.search.reading import Reading, rerank, skim
 from apps.search.references import attachment_of, penalties_for
+from apps.search.rewording import Rewriter
 from apps.tenants.actors import Actor
 
 MOST_HITS = 50
@@ -46,16 +48,20 @@ class Results:
     query: Query
     hits: list[Hit]
     ideas: list[Idea] = field(default_factory=list)
-    question: str = ""
-    """The query in the library's own words."""
+    rewriter: Rewriter | None = None
     readings: list[Reading] = field(default_factory=list)
     """The statements of the leading candidates, the best first."""
+
+    def question(self, beside: str = "") -> str:
+        """The query in the words of this passage, or else in the library's own."""
+        return self.rewriter.beside(beside) if self.rewriter else self.query.text
 
 
 def search(actor: Actor, text: str, limit: int = 10, filters: Filters | None = None) -> Results:
     results = candidates(actor, understand(text), max(limit, _SKIMMED), filters or Filters())
     leading = _with_references(results.hits[:_SKIMMED], results.query)
-    readings = rerank(results.question, skim(results.query.text, results.ideas, leading))
+    skimmed = skim(results.query.text, results.question(), results.ideas, leading)
+    readings = rerank(results.question, skimmed)
     return replace(results, hits=_rescored(results.hits, readings)[:limit], readings=readings)
 
 
@@ -85,7 +91,7 @@ def candidates(actor: Actor, query: Query, limit: int, filters: Filters) -> Resu
     ideas = ideas_of(query, expansion, keywords.rarity)
     hits = _best_first(hits)
     context = " ".join(wording.model_text(hit.chunk) for hit in hits[:_CONTEXT])
-    return Results(query, hits[:limit], ideas, reworded(query, expansion, context))
+    return Results(query, hits[:limit], ideas, Rewriter(query, expansion, squeezed(context)))
 
 
 def _segments(actor: Actor, filters: Filters) -> list[Segment]:

@@ -17,6 +17,8 @@ NOT_FOUND = "제공된 규정에서 해당 정보를 찾을 수 없습니다"
         ("봉사 장학금은 얼마인가요?", "지급액: 60만 원"),
         ("인문대학 졸업 학점은 몇 학점인가요?", "졸업 학점: 126학점"),
         ("등록금 납부 방법", "가상계좌"),
+        ("전과하려면 어떤 조건이 필요한가요?", "33학점"),
+        ("교직원 자녀 장학금은 얼마인가요?", "50%"),
     ],
 )
 def test_the_first_line_answers(demo, question, fact):
@@ -118,7 +120,36 @@ def test_a_penalty_is_found_through_the_article_that_it_cites(school):
         "② 제7조를 위반한 자는 700만원 이하의 벌금에 처한다."
     )
     answer = school.ask("상담원이 비밀을 누설하면 어떤 처벌을 받나요?")
-    assert "700만원" in answer["text"].splitlines()[0]
+    penalty, rule, *_ = answer["text"].splitlines()
+    assert "700만원" in penalty and "비밀을 누설하여서는" in rule
+
+
+def test_an_amount_is_found_through_the_item_that_it_cites(school):
+    school.upload(
+        "제3조(포상 대상) ① 다음 각 호의 행위를 신고한 사람에게 포상금을 준다.\n"
+        "1. 실험실 흡연\n2. 도서 훼손\n\n"
+        "제4조(포상금) 포상금은 다음 각 호와 같다.\n"
+        "1. 제3조제1항제1호의 행위: 7만원\n2. 제3조제1항제2호의 행위: 2만원"
+    )
+    text = school.ask("도서 훼손을 신고하면 포상금은 얼마인가요?")["text"]
+    assert "2만원" in text.splitlines()[1] and "2. 도서 훼손" in text
+
+
+def test_a_rule_that_defers_only_its_details_still_answers(school):
+    school.upload(
+        "제65조(행사의 승인) 학생단체는 행사를 하려면 총장의 승인을 얻어야 하며, "
+        "이에 관한 세부사항은 따로 규정으로 정한다."
+    )
+    assert school.ask("동아리 행사는 허락을 받아야 하나요?")["status"] == "answered"
+
+
+def test_another_committees_rule_is_not_quoted(school):
+    school.upload(
+        "제5조(도서관위원회) 도서관위원회 위원의 임기는 3년으로 한다.\n\n"
+        "제6조(장학위원회) 장학위원회는 장학생을 선발한다."
+    )
+    assert "3년" in school.ask("도서관위원회 위원의 임기는 몇 년인가요?")["text"]
+    assert school.ask("장학위원회 위원의 임기는 몇 년인가요?")["status"] == "not_found"
 
 
 def test_the_general_rule_leads_unless_the_asker_names_their_group(school):

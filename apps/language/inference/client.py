@@ -72,7 +72,11 @@ class Inference:
 
     def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         """One logit for each passage: how well it answers the query."""
-        return self._call("rerank", [(query, passage) for passage in passages])
+        return self.rerank_pairs([(query, passage) for passage in passages])
+
+    def rerank_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """The same, where each passage has a query of its own."""
+        return self._call("rerank", pairs)
 
     def entail(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         """Whether each (premise, hypothesis) follows."""

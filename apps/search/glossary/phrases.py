@@ -12,8 +12,8 @@ _SHIPPED = Path(__file__).parent / "shipped"
 _LONGEST_PHRASE = 7
 """In morphemes."""
 _VERBS = ("VV", "VA", "VX", "XSV", "XSA")
-# Particles, endings and the copula.
-_GRAMMAR = ("J", "E", "VC")
+# Particles, endings, the copula and punctuation.
+_GRAMMAR = ("J", "E", "VC", "SF", "SP", "SS", "SE")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,10 @@ class Phrase:
     """Its first and last morpheme."""
     key: str
     official: Sequence[str] = ()
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        return self.first, self.last
 
 
 @cache

@@ -1,0 +1,59 @@
+"""The question as the reranker should read it. That model knows neither slang nor legal words."""
+
+import re
+from dataclasses import dataclass
+
+from apps.language.asking import is_framing
+from apps.language.particles import fitting
+from apps.language.terms import squeezed
+from apps.search.expansion import Expansion, Rewording
+from apps.search.query import Query
+
+_END_OF_WORD = re.compile(r"[\s,.?!]|$")
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    query: Query
+    expansion: Expansion
+    context: str = ""
+    """The leading candidates, squeezed."""
+
+    def beside(self, passage: str = "") -> str:
+        """Each everyday word as this passage has it, or else as the leading candidates do."""
+        text, own = self.query.text, squeezed(passage)
+        for rewording in sorted(self.expansion.rewordings, key=lambda each: -each.phrase.first):
+            if official := self._official(rewording, own):
+                text = self._put(text, rewording, official)
+        return text
+
+    def _official(self, rewording: Rewording, passage: str) -> str | None:
+        start, end, is_noun = self._place(rewording)
+        written = squeezed(self.query.text[start:end])
+        if is_framing(written):
+            return None
+        # A verb has many senses, and a wrong one misleads, so only the passage itself may choose.
+        for source in (passage, self.context) if is_noun or not passage else (passage,):
+            if is_noun and len(written) > 1 and written in source:
+                return None
+            if used := [each.text for each in rewording.official if squeezed(each.text) in source]:
+                rest = squeezed(self.query.text).replace(written, " ")
+                return None if any(squeezed(each) in rest for each in used) else used[0]
+        return None
+
+    def _place(self, rewording: Rewording) -> tuple[int, int, bool]:
+        first, last = (self.query.morphemes[at] for at in rewording.phrase.ends)
+        return first.start, last.end, last.tag.startswith(("N", "XSN"))
+
+    def _put(self, text: str, rewording: Rewording, official: str) -> str:
+        """A noun is replaced. Any other word keeps its ending, with the official one after it."""
+        start, end, is_noun = self._place(rewording)
+        last = rewording.phrase.last
+        if not is_noun:
+            found = _END_OF_WORD.search(text, self.query.morphemes[last].start)
+            end = found.start() if found else end
+            return f"{text[:end]}({official}){text[end:]}"
+        for following in self.query.morphemes[last + 1 : last + 2]:
+            if following.tag.startswith("J") and text.startswith(following.form, end):
+                official, end = official + fitting(official, following.form), following.end
+        return text[:start] + official + text[end:]
