@@ -73,7 +73,7 @@ def show_controls(actor: "Actor", evaluation: "Evaluation") -> None:
         print(f"  {one.question_type} ({one.answers}): length {one.length}, confidence {spread}")
     given = list(evaluation.results.filter(status="answered", answerable=True).order_by("id"))
     swapped = [
-        relevancy(in_library_words(actor, own.question.question), other.text)
+        relevancy(in_library_words(actor, own.question.question, other.text), other.text)
         for own, other in zip(given, given[_OTHER_ANSWER:] + given[:_OTHER_ANSWER], strict=True)
     ]
     print(f"  relevancy of another question's answer: {statistics.fmean(swapped):.3f}", flush=True)

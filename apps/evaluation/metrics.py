@@ -29,6 +29,8 @@ class Reply:
     """What the writing model said before any check."""
     reworded: str = ""
     """The question in the library's own words."""
+    heading: str = ""
+    """That of the first source that it cites."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,8 @@ def measure(case: Labelled, reply: Reply, metrics: Collection[str]) -> Measured:
         unsupported = [claim.text for claim in claims if not claim.is_supported]
     if case.answerable:
         if Figure.ANSWER_RELEVANCY in metrics:
-            value = (
-                0.0 if reply.declined else relevancy(reply.reworded or case.question, reply.said)
-            )
+            asked = reply.reworded or case.question
+            value = 0.0 if reply.declined else relevancy(asked, reply.said, reply.heading)
             scores[Figure.ANSWER_RELEVANCY] = value
         if any(name in metrics for name in _OF_CONTEXT) and (needs := _needs(case, reply)):
             useful = [any(one.number in need for need in needs) for one in reply.passages]

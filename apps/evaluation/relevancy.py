@@ -19,11 +19,13 @@ _LONGEST_READ = 600
 _PASSAGES = 10
 
 
-def in_library_words(reader: Actor, question: str) -> str:
+def in_library_words(reader: Actor, question: str, answer: str = "") -> str:
     """The reranker does not know that 학폭 is 학교폭력, and would mark a right answer down."""
-    return candidates(reader, understand(question), _PASSAGES, Filters()).question
+    return candidates(reader, understand(question), _PASSAGES, Filters()).question(answer)
 
 
-def relevancy(question: str, answer: str) -> float:
-    [logit] = inference().rerank(question, [answer[:_LONGEST_READ]])
+def relevancy(question: str, answer: str, heading: str = "") -> float:
+    """`heading` is that of its first source, which is shown with it and often names its subject."""
+    shown = f"{heading}: {answer}" if heading else answer
+    [logit] = inference().rerank(question, [shown[:_LONGEST_READ]])
     return logistic(_SLOPE * logit + _INTERCEPT)

@@ -29,6 +29,7 @@ from apps.jobs import streams
 from apps.jobs.running import Run
 from apps.language.inference.client import Priority, at_priority
 from apps.language.text import is_english
+from apps.search import wording
 from apps.tenants.actors import Actor
 from apps.tenants.roles import READER_SCOPES, Audience
 
@@ -76,8 +77,9 @@ def _scored(run: Run, reader: Actor, case: Labelled, metrics: list[str]) -> dict
     declined = outcome.status != Answer.Status.ANSWERED
     passages = [passage_of(chunk, number) for number, chunk in enumerate(chunks, 1)]
     is_judged = case.answerable and not declined and Figure.ANSWER_RELEVANCY in metrics
-    reworded = in_library_words(reader, case.question) if is_judged else ""
-    reply = Reply(declined, _said(outcome), passages, outcome.first_draft, reworded)
+    said, heading = _said(outcome), _first_heading(outcome, chunks)
+    reworded = in_library_words(reader, case.question, f"{heading} {said}") if is_judged else ""
+    reply = Reply(declined, said, passages, outcome.first_draft, reworded, heading)
     measured = measure(case, reply, metrics)
     return {
         "status": Result.Status.NOT_FOUND if declined else Result.Status.ANSWERED,
@@ -110,6 +112,11 @@ def _read(outcome: Outcome) -> list[Chunk]:
     cited = [citation.chunk_id for citation in outcome.citations if citation.chunk_id]
     others = Chunk.objects.filter(id__in=cited).select_related("version").order_by("position")
     return list(dict.fromkeys([*outcome.read, *others]))
+
+
+def _first_heading(outcome: Outcome, chunks: list[Chunk]) -> str:
+    cited = [citation.chunk_id for citation in outcome.citations[:1]]
+    return next((wording.topic(chunk) for chunk in chunks if chunk.id in cited), "")
 
 
 def _said(outcome: Outcome) -> str:
