@@ -2,6 +2,7 @@
 
 import logging
 import uuid
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +19,7 @@ from apps.jobs.models import Job
 logger = logging.getLogger(__name__)
 
 UNFINISHED = (Job.Status.QUEUED, Job.Status.RUNNING, Job.Status.WAITING)
+_STOPPED = (Job.Status.WAITING, Job.Status.FAILED, Job.Status.CANCELLED)
 # A thread that wakes works until nothing is due, so more messages than threads would only be in the way.
 _ENOUGH_MESSAGES = max(lane.threads for lane in Lane)
 
@@ -48,9 +50,16 @@ def enqueue(
 
 def resume(job: Job) -> bool:
     """Queue a paused, failed or cancelled job again. Its finished steps are not repeated."""
-    stopped = Job.objects.filter(
-        id=job.id, status__in=[Job.Status.WAITING, Job.Status.FAILED, Job.Status.CANCELLED]
-    )
+    return _queue_again(job, _STOPPED)
+
+
+def rerun(job: Job) -> bool:
+    """`resume` that also takes a job that is done, whose handler has more to do after its steps."""
+    return _queue_again(job, (*_STOPPED, Job.Status.DONE))
+
+
+def _queue_again(job: Job, statuses: Sequence[Job.Status]) -> bool:
+    stopped = Job.objects.filter(id=job.id, status__in=statuses)
     if not stopped.update(
         status=Job.Status.QUEUED, tries=0, due_at=timezone.now(), finished_at=None
     ):

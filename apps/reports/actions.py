@@ -98,9 +98,7 @@ def locked(rows: QuerySet[Report], report_id: uuid.UUID, *statuses: str) -> Repo
 def restart(report: Report) -> None:
     """Queue its last job again, which takes up after its last saved step."""
     last = Job.objects.filter(stream_id=report.id, kind__startswith="reports.").latest("created_at")
-    # A finished job cannot be resumed, and only this one has the steps that need not be repeated.
-    Job.objects.filter(id=last.id, status=Job.Status.DONE).update(status=Job.Status.WAITING)
-    queue.resume(last)
+    queue.rerun(last)
     report.status, report.error_code, report.pauses = Status.QUEUED, "", []
     report.save()
     streams.emit(report.id, "resumed")

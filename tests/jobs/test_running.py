@@ -87,6 +87,19 @@ def test_a_cancelled_job_stops_at_its_next_write_and_can_resume(job):
     assert not queue.resume(job)
 
 
+def test_a_job_that_is_done_can_be_rerun_from_its_saved_steps(job):
+    drafts = ["second", "first"]
+
+    def work(run):
+        assert not queue.rerun(job)
+        run.emit(run.step("draft", drafts.pop))
+
+    attempt(job, work)
+    assert queue.rerun(job)
+    attempt(job, work)
+    assert (job.status, job.tries, kinds(job)) == ("done", 1, ["first", "first"])
+
+
 def test_a_job_that_kills_every_worker_stops_even_if_giving_up_fails_too(job):
     def dies(run):
         raise SystemExit
