@@ -82,7 +82,7 @@ def enrich_version(run: Run) -> None:
     chunks = list(
         wanted.filter(position__gte=run.job.payload["from"]).order_by("position")[:_BATCH]
     )
-    model = WritingModel(metering.meter(Purpose.ENRICHMENT))
+    model = WritingModel(metering.meter(Purpose.ENRICHMENT, run.job.id))
     for chunk in chunks:
         if not may_enrich(version):
             return

@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from apps.jobs import streams, tracing
 from apps.jobs.models import Job, Step
+from apps.tenants import metering
 
 logger = logging.getLogger(__name__)
 
@@ -111,6 +112,9 @@ def run_claimed(job: Job, handlers: Mapping[str, Handler]) -> None:
 
 def _attempt(job: Job, handlers: Mapping[str, Handler]) -> None:
     run, handler = Run(job), handlers.get(job.kind)
+    if job.tries > 1:
+        # Or a school near its quota would be refused the very call that the last try lost.
+        metering.release_reservations(job.id)
     with contextlib.suppress(Superseded):
         if job.tries > MOST_TRIES:
             _give_up(run, handler, "Stopped, or its worker died")

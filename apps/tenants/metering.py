@@ -13,13 +13,18 @@ from apps.tenants import quotas
 from apps.tenants.models import Charge, Organization, Purpose
 from apps.tenants.scope import current_organization_id, tenant_scope
 
-# Longer than any call with its retries. A dead worker's reservation is free again after this.
+# Longer than any call with its retries. A reservation that nobody releases is free after this.
 RESERVATION = timedelta(minutes=15)
 
 
-def meter(purpose: Purpose) -> Meter:
+def meter(purpose: Purpose, job_id: uuid.UUID | None = None) -> Meter:
     """The meter of the organisation in scope. Any thread may use it, outside a transaction."""
-    return _PlanMeter(current_organization_id(), Purpose(purpose))
+    return _PlanMeter(current_organization_id(), Purpose(purpose), job_id)
+
+
+def release_reservations(job_id: uuid.UUID) -> None:
+    """Give back what was set aside for calls whose worker will never settle them."""
+    Charge.objects.filter(subject_id=job_id, reserved_until__isnull=False).delete()
 
 
 def opted_in() -> bool:
@@ -29,8 +34,10 @@ def opted_in() -> bool:
 
 
 class _PlanMeter:
-    def __init__(self, organization_id: uuid.UUID, purpose: Purpose) -> None:
-        self._organization_id, self._purpose = organization_id, purpose
+    def __init__(
+        self, organization_id: uuid.UUID, purpose: Purpose, job_id: uuid.UUID | None
+    ) -> None:
+        self._organization_id, self._purpose, self._job_id = organization_id, purpose, job_id
         self._reservations: defaultdict[int, list[int]] = defaultdict(list)
         self._lock = threading.Lock()
 
@@ -45,6 +52,7 @@ class _PlanMeter:
                 resource=Charge.Resource.TOKENS,
                 category=self._purpose,
                 amount=tokens,
+                subject_id=self._job_id,
                 reserved_until=timezone.now() + RESERVATION,
             )
         with self._lock:

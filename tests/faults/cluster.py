@@ -172,6 +172,12 @@ class Cluster:
         )
         eventually(lambda: not self.rows(active), seconds)
 
+    def end_waiting(self, school):
+        """Pass over a dead worker's lease, or the pause before another try."""
+        waiting = "status = 'running' OR (status = 'queued' AND tries > 0)"
+        sql = f"UPDATE jobs_job SET due_at = now() WHERE organization_id = %s AND ({waiting})"
+        self.rows(f"{sql} RETURNING id", school.id)
+
     def signal_workers(self, number):
         for worker in self.workers:
             worker.signal(number)

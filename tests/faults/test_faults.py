@@ -9,6 +9,7 @@ from websockets.sync.client import connect
 
 from apps.jobs.broker import WORK_TASK
 from apps.jobs.lanes import Lane
+from apps.jobs.running import MOST_TRIES
 from tests.faults.work import KINDS, Upload
 from tests.support.school import watch
 from tests.support.waiting import eventually
@@ -113,3 +114,24 @@ def test_storage_fails(cluster):
         eventually(lambda: cluster.rows(failed, accepted.document["id"]))
     cluster.settle()
     accepted.check()
+
+
+def test_an_upload_fails_clearly_if_storage_stays_away(cluster):
+    upload = Upload(cluster, cluster.schools[-1])
+    reading = "SELECT status, tries FROM jobs_job WHERE stream_id = %s"
+    hurry = (
+        "UPDATE jobs_job SET due_at = now() WHERE stream_id = %s AND status = 'queued' RETURNING id"
+    )
+
+    def has_failed():
+        cluster.rows(hurry, upload.document["id"])
+        return cluster.rows(reading, upload.document["id"]) == [("failed", MOST_TRIES)]
+
+    with contextlib.ExitStack() as outage:
+        with cluster.paused_workers():
+            upload.start()
+            outage.enter_context(cluster.without_storage())
+        eventually(has_failed)
+    document = upload.school.api.get(f"/documents/{upload.document['id']}").json()
+    assert (document["status"], document["error"]["code"]) == ("failed", "internal")
+    assert upload.events(document["id"]).count(("progress", "failed")) == 1

@@ -7,6 +7,7 @@
 The queue is used first, then the function. With neither, the request is rejected with a 400.
 """
 
+import contextlib
 import json
 import threading
 from dataclasses import dataclass, field
@@ -140,6 +141,11 @@ class Provider:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def handle(self):
+        # Some tests kill the worker that is waiting for a reply.
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
     def do_POST(self):
         provider = self.server.provider
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

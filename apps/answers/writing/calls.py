@@ -57,7 +57,7 @@ class Calls:
 
     def __init__(self, run: Run, answer: Answer, instruction: str = "") -> None:
         self._run, self._answer, self._instruction = run, answer, instruction
-        self._model = WritingModel(metering.meter(Purpose.ANSWERS))
+        self._model = WritingModel(metering.meter(Purpose.ANSWERS, run.job.id))
         self._made: list[dict[str, Any]] = []
         self._steps: set[str] = set()
 

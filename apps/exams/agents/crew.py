@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel
 
 from apps.exams.models import ExamRun
+from apps.jobs.replies import kept_reply
 from apps.jobs.running import Run
 from apps.language.llm.client import MAX_TOKENS, WritingModel
 from apps.language.llm.configuration import Configuration, ModelRole, configured, is_configured
@@ -59,7 +60,7 @@ class _RunMeter:
 
     def __init__(self, run: Run) -> None:
         self._row = ExamRun.objects.filter(id=run.subject_id)
-        self._school = metering.meter(Purpose.EXAMS)
+        self._school = metering.meter(Purpose.EXAMS, run.job.id)
 
     def reserve(self, tokens: int) -> None:
         if self._row.filter(tokens__gt=TOKEN_BUDGET - tokens).exists():
@@ -72,11 +73,17 @@ class _RunMeter:
 
 
 class Crew:
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    """For one step of a run. Most steps take several replies, and each is kept as it comes."""
+
+    def __init__(self, run: Run, step: str = "") -> None:
+        self.run, self.step = run, step
         self._meter = _RunMeter(run)
 
+    def prose(self, agent: Agent, request: Request) -> str:
+        return kept_reply(self.run, self.step, request, lambda: self.write(agent, request).text)
+
     def write(self, agent: Agent, request: Request, tools: Sequence[type[BaseModel]] = ()) -> Reply:
+        """The reply is not kept: the provider's own form of a tool call cannot be stored."""
         sent, sent_at = "", 0.0
 
         def say(text: str, *, now: bool = False) -> None:
@@ -94,8 +101,12 @@ class Crew:
     def structured(
         self, agent: Agent, request: Request, schema: type[Shape], max_tokens: int = MAX_TOKENS
     ) -> Shape:
-        self.tell(agent, "tool_call", tool=schema.__name__, text="")
-        return self._model(agent).structured(request, schema, max_tokens=max_tokens)[0]
+        def ask() -> str:
+            self.tell(agent, "tool_call", tool=schema.__name__, text="")
+            reply, _raw = self._model(agent).structured(request, schema, max_tokens=max_tokens)
+            return reply.model_dump_json()
+
+        return schema.model_validate_json(kept_reply(self.run, self.step, request, ask))
 
     def tell(self, agent: Agent, kind: str, **data: Any) -> None:
         """Also where a cancelled run stops."""

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 
-from apps.exams.agents.crew import Agent
+from apps.exams.agents.crew import Agent, Crew
 from apps.exams.agents.passage_editor import write_passage
 from apps.exams.agents.question_editor import write_questions
 from apps.exams.agents.researcher import research
@@ -65,16 +65,15 @@ class Studio:
                 raise Stopped("malformed")
             if state.steps >= STEP_BUDGET:
                 raise Stopped("step_budget")
-            name = f"{state.steps}:{agent.value}"
-            self.state = State.of(self.desk.crew.run.step(name, lambda: self._step(agent, state)))
+            crew = Crew(self.desk.crew.run, f"{state.steps}:{agent.value}")
+            self.state = State.of(crew.run.step(crew.step, lambda: self._step(crew, agent, state)))
             return {"state": self.state}
 
         return node
 
-    def _step(self, agent: Agent, before: State) -> dict[str, Any]:
-        crew = self.desk.crew
+    def _step(self, crew: Crew, agent: Agent, before: State) -> dict[str, Any]:
         try:
-            state = _WORK[agent](self.desk, before)
+            state = _WORK[agent](dataclasses.replace(self.desk, crew=crew), before)
         except (Malformed, CutOff) as failure:
             crew.tell(agent, "malformed", text="")
             state = before.noting(

@@ -23,7 +23,7 @@ def write_passage(desk: Desk, state: State) -> State:
         passage=fenced(state.content.passage, "PASSAGE"),
         findings=fenced("\n".join(state.findings), "FINDINGS"),
     )
-    passage = tidy(desk.crew.write(Agent.PASSAGE_EDITOR, request).text)
+    passage = tidy(desk.crew.prose(Agent.PASSAGE_EDITOR, request))
     if len(passage) > LONGEST_PASSAGE:
         raise Malformed("The passage is too long.")
     written = dataclasses.replace(state.content, passage=passage)

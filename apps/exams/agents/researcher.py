@@ -64,9 +64,9 @@ class Research(BaseModel):
 
 
 def research(desk: Desk, state: State) -> State:
-    found = {passage.id: passage for passage in source_passages(state.sources)}
-    past_exams = _search(desk, state, found)
-    sources = list(found.values())
+    ids, past_exams = desk.crew.run.step(f"{desk.crew.step} search", lambda: _search(desk, state))
+    usable = {passage.id: passage for passage in source_passages(ids)}
+    sources = [usable[chunk_id] for chunk_id in ids if chunk_id in usable]
     request = load_prompt(__file__, "map.v1").fill(
         brief=fenced(desk.brief, "TEACHER"),
         instruction=fenced(state.instruction, "INSTRUCTION"),
@@ -97,8 +97,9 @@ def source_text(sources: list[Passage]) -> str:
     )
 
 
-def _search(desk: Desk, state: State, found: dict[str, Passage]) -> list[str]:
-    """Add the library's hits to `found`, and return the past exams that came up."""
+def _search(desk: Desk, state: State) -> tuple[list[str], list[str]]:
+    """The ids of the set's sources and of the library's hits, and the past exams that came up."""
+    found = [passage.id for passage in source_passages(state.sources)]
     request = load_prompt(__file__, "research.v1").fill(
         brief=fenced(desk.brief, "TEACHER"), instruction=fenced(state.instruction, "INSTRUCTION")
     )
@@ -125,11 +126,11 @@ def _search(desk: Desk, state: State, found: dict[str, Passage]) -> list[str]:
                 result = "\n\n".join(texts)
             else:
                 passages = find_sources(desk.actor, query) if query else []
-                found.update((passage.id, passage) for passage in passages)
+                found += (passage.id for passage in passages)
                 result = source_text(passages)
             results[call.id] = fenced(result or "Nothing was found.")
         request = request.with_results(reply, results)
-    return list(dict.fromkeys(past_exams))
+    return list(dict.fromkeys(found)), list(dict.fromkeys(past_exams))
 
 
 def _as_map(drawn: Research, graph_id: str) -> dict[str, Any]:

@@ -34,12 +34,15 @@ _LONGEST_CLAIM = 1000
 _LONGEST_REMARK = 300
 
 
-def run_agent(desk: Desk, task: Assignment, approach: str, instruction: str) -> AgentResult:
+def run_agent(
+    desk: Desk, step: str, task: Assignment, approach: str, instruction: str
+) -> AgentResult:
     """What still falls short after the last rework keeps its findings as tags."""
     claims: list[Claim] = []
-    for reworks in range(REWORKS + 1):  # noqa: B007
+    for reworks in range(REWORKS + 1):
+        request = _request(desk, task, approach, instruction, claims)
         try:
-            reply = desk.ask(_request(desk, task, approach, instruction, claims), StatedClaims)
+            reply = desk.ask_once(f"{step} {reworks}", request, StatedClaims)
         except (Malformed, CutOff):
             continue
         except Refused:

@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.models import F
 from django.utils import translation
 
+from apps.jobs.replies import kept_reply
 from apps.jobs.running import Run
 from apps.language.inference.client import Priority, inference
 from apps.language.llm.client import Shape, WritingModel
@@ -46,7 +47,7 @@ class Desk:
         self.checklist = Checklist(run)
         self.models = inference(Priority.BACKGROUND)
         self.examiner = Examiner(shelf, self.models)
-        self._meter = metering.meter(Purpose.REPORTS)
+        self._meter = metering.meter(Purpose.REPORTS, run.job.id)
 
     def once(self, name: str, shape: type[Value], work: Callable[[], Value]) -> Value:
         """Do `work` once, however often the run is paused, cancelled or killed."""
@@ -54,6 +55,13 @@ class Desk:
 
     def ask(self, request: Request, shape: type[Shape]) -> Shape:
         return WritingModel(self).structured(request, shape, ModelRole.WRITER)[0]
+
+    def ask_once(self, place: str, request: Request, shape: type[Shape]) -> Shape:
+        """For a step that asks several times, and may be cut short between two replies."""
+        kept = kept_reply(
+            self.run, place, request, lambda: self.ask(request, shape).model_dump_json()
+        )
+        return shape.model_validate_json(kept)
 
     def reserve(self, tokens: int) -> None:
         """As the model's meter, the desk checks before each call that the run may go on."""

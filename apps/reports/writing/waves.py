@@ -130,10 +130,9 @@ class Waves:
 
         def one_agent(task: Assignment) -> AgentResult:
             instruction = instructions.get(task.name, instructions.get("", ""))
+            step = f"{self.name} {task.name} {round_number}"
             return desk.once(
-                f"{self.name} {task.name} {round_number}",
-                AgentResult,
-                lambda: run_agent(desk, task, before.approach, instruction),
+                step, AgentResult, lambda: run_agent(desk, step, task, before.approach, instruction)
             )
 
         for task, result in zip(due, side_by_side(one_agent, due), strict=True):

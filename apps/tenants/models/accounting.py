@@ -28,7 +28,7 @@ class Charge(TenantRow):
     amount = models.PositiveBigIntegerField()
     # A `Purpose` for tokens, a `quotas.Channel` for questions.
     category = models.CharField(max_length=20, blank=True)
-    # What holds the storage.
+    # What holds the storage, or the job that holds a reservation.
     subject_id = models.UUIDField(null=True, db_index=True)
     input_tokens = models.PositiveBigIntegerField(default=0)
     output_tokens = models.PositiveBigIntegerField(default=0)
