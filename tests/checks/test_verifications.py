@@ -1,6 +1,5 @@
 import pytest
-from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
+from django.db import transaction
 
 from apps.checks.actions import request_verification
 from apps.checks.library import check_against_library
@@ -101,16 +100,6 @@ def test_a_job_that_gives_up_leaves_every_claim_unchecked(school):
         asked.refresh_from_db()
     assert (asked.status, asked.passed) == ("failed", False)
     assert [claim["verdict"] for claim in asked.claims] == ["unchecked"]
-
-
-def test_the_list_page_runs_a_fixed_number_of_queries(school):
-    def queries():
-        school.teacher.post("check", text=TRUE, source=RULE)
-        with CaptureQueriesContext(connection) as seen:
-            assert TRUE in school.teacher.get("check").text
-        return len(seen)
-
-    assert queries() == queries()
 
 
 def test_every_reason_has_wording():

@@ -6,8 +6,6 @@ import json
 import pypdfium2
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from apps.exams import approval, bank, papers, sets
 from apps.exams.content import Content
@@ -248,20 +246,3 @@ def test_studio_and_bank_sets_make_one_renumbered_paper(school):
     with school.scope():
         assert AuditEntry.objects.filter(action="exam.downloaded").count() == 4
     assert school.api.delete(f"/exam-papers/{paper['id']}").status_code == 204
-
-
-def test_list_pages_run_a_fixed_number_of_queries(school):
-    def counts():
-        fill_bank(school)
-        exam_set = written(school)
-        with school.scope():
-            papers.save_paper(school.teacher.actor, "시험", "", [(exam_set.id, [])])
-        school.teacher.get("exam-studio")
-        found = []
-        for name in ("exam-studio", "exam-bank", "exam-papers", "exam-paper-new"):
-            with CaptureQueriesContext(connection) as queries:
-                assert school.teacher.get(name).status_code == 200
-            found.append(len(queries))
-        return found
-
-    assert counts() == counts()

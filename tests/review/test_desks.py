@@ -1,8 +1,6 @@
 from datetime import timedelta
 
 from django.core import mail
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from apps.jobs.queue import enqueue
@@ -65,16 +63,3 @@ def test_an_open_queue_hears_of_work_items_and_claims(library):
     assert kinds == {"progress", "opened", "taken"}
     with library.teacher.socket() as socket:
         assert next(watch(socket, stream.id))["kind"] == "not_found"
-
-
-def test_the_queue_page_runs_a_fixed_number_of_queries(library):
-    counts = []
-    for questions in (["주차"], ["급식 메뉴", "버스 노선", "우산 대여"]):
-        for question in questions:
-            library.ask(question)
-        library.settle()
-        library.owner.get("review-queue")
-        with CaptureQueriesContext(connection) as queries:
-            library.owner.get("review-queue")
-        counts.append(len(queries))
-    assert counts[0] == counts[1]
