@@ -27,12 +27,21 @@ class Filters:
 
 
 def visible_items(actor: Actor) -> QuerySet[Item]:
+    return Item.objects.filter(_is_visible(actor))
+
+
+def count_unseen(actor: Actor) -> int:
+    """The open items that the actor may not read."""
+    return Item.objects.filter(status=Item.Status.OPEN).exclude(_is_visible(actor)).count()
+
+
+def _is_visible(actor: Actor) -> Q:
     actor.require(Scope.REVIEW)
-    items = Item.objects.filter(Q(report=None) | Q(report__in=readable_reports(actor).values("id")))
+    visible = Q(report=None) | Q(report__in=readable_reports(actor).values("id"))
     closed = Collection.objects.exclude(id__in=readable_collections(actor))
     if hidden := list(closed.values_list("id", flat=True)):
-        return items.exclude(collections__overlap=hidden)
-    return items
+        visible &= ~Q(collections__overlap=hidden)
+    return visible
 
 
 def titled(items: QuerySet[Item]) -> QuerySet[Item]:
@@ -67,15 +76,18 @@ def narrowed(actor: Actor, filters: Filters) -> QuerySet[Item]:
     if filters.mine:
         items = routed_to(actor, items)
     for word in one_line(filters.search).split()[:10]:
-        said = Q(answer__question__icontains=word) | Q(answer__comment__icontains=word)
+        said = _has(word, "answer__question", "answer__comment")
+        titles = ("exam_set__title", "report__title", "verified__question", "correction__text")
         items = items.filter(
-            Q(id__in=Case.objects.filter(said).values("item"))
-            | Q(exam_set__title__icontains=word)
-            | Q(report__title__icontains=word)
-            | Q(verified__question__icontains=word)
-            | Q(correction__text__icontains=word)
+            Q(id__in=Case.objects.filter(said).values("item")) | _has(word, *titles)
         )
     return items
+
+
+def _has(word: str, *fields: str) -> Q:
+    # Ignoring case makes a copy of every text in capitals, which Hangul and digits do not need.
+    lookup = "contains" if word.upper() == word.lower() else "icontains"
+    return Q(*((f"{field}__{lookup}", word) for field in fields), _connector=Q.OR)
 
 
 def routed_to(actor: Actor, items: QuerySet[Item]) -> QuerySet[Item]:

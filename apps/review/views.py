@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from apps.language.inference.client import InferenceUnavailable
 from apps.language.text import tidy
 from apps.review import decisions, leases, live, revising
-from apps.review.access import Filters, narrowed, titled, visible_items
+from apps.review.access import Filters, count_unseen, narrowed, titled, visible_items
 from apps.review.decisions import Action
 from apps.review.forms import DecisionForm, DeskForm, FilterForm, RoutingForm
 from apps.review.models import Desk, Item, SavedDraft
@@ -36,16 +36,16 @@ def queue(request: HttpRequest, actor: Actor) -> HttpResponse:
     filters = form.filters()
     order = "-decided_at" if filters.status == "decided" else "-rank"
     ids = narrowed(actor, filters).order_by(order).values_list("id", flat=True)
-    shown = Paginator(ids, _PER_PAGE).get_page(request.GET.get("page"))
+    # A search reads every question, so it runs once, and not for the count and again for the page.
+    pages = Paginator(list(ids) if filters.search else ids, _PER_PAGE)
+    shown = pages.get_page(request.GET.get("page"))
     context = {
         "stream": stream,
         "form": form,
         "shown": shown,
         "items": titled(Item.objects.filter(id__in=list(shown))).order_by(order),
         "work": live.work_under_way(),
-        "unseen": Item.objects.filter(status=Item.Status.OPEN)
-        .exclude(id__in=visible_items(actor))
-        .count(),
+        "unseen": count_unseen(actor),
     }
     template = "review/_queue.html" if is_fragment_request(request) else "review/queue.html"
     return render(request, template, context)

@@ -69,3 +69,11 @@ def test_an_answer_from_a_named_collection_is_seen_only_by_its_people(school):
     assert LEAVE in insider.get("review-queue").text
     page = school.owner.get("review-queue").text
     assert LEAVE not in page and "항목 1건은 보이지 않습니다" in page
+
+
+def test_the_queue_page_finds_every_word_whatever_its_case(library):
+    for question in ("Wi-Fi 비밀번호는 무엇인가요?", "Wi-Fi 공유기는 어디에 있나요?"):
+        library.ask(question)
+    library.settle()
+    page = library.owner.get("review-queue", search="wi-fi 공유기").text
+    assert "항목 1건" in page and "공유기는" in page and "비밀번호는" not in page
