@@ -30,7 +30,7 @@ from apps.tenants.scope import tenant_scope
 from tests.support.waiting import PATIENCE, eventually
 
 PASSWORD = "a password for tests"
-WAIT = {"Prefer": "wait=60"}
+WAIT = {"Prefer": "wait=120"}
 
 
 @functools.cache

@@ -4,7 +4,7 @@ import socket
 import time
 
 # A guard against a hang, and no measure of speed.
-PATIENCE = 180
+PATIENCE = 300
 
 
 def eventually(find, seconds=PATIENCE):
