@@ -64,7 +64,7 @@ def _read(version: Version) -> Reading:
         with version.file.open("rb") as stored:
             shutil.copyfileobj(stored, copy)
         copy.flush()
-        return read_in_child(Path(copy.name), version.filename)
+        return read_in_child(Path(copy.name), version.filename, scans_among_text=True)
 
 
 def _store(version: Version, reading: Reading) -> None:

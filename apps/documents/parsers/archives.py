@@ -24,11 +24,11 @@ def as_unreadable(error: Exception) -> Unreadable:
     return error if isinstance(error, Unreadable) else Unreadable("corrupt")
 
 
-def read_archive(content: bytes, filename: str) -> Reading:
+def read_archive(content: bytes, filename: str, scans_among_text: bool = False) -> Reading:
     pieces: list[Piece] = []
     warnings: list[ReadingWarning] = []
     failures = []
-    for name, outcome in _files(content, 1, _Allowance()):
+    for name, outcome in _files(content, 1, _Allowance(), scans_among_text):
         if isinstance(outcome, Unreadable):
             failures.append(Unreadable(outcome.code, outcome.cause, name))
             warnings.append(ReadingWarning(outcome.code, where=name))
@@ -41,7 +41,7 @@ def read_archive(content: bytes, filename: str) -> Reading:
 
 
 def _files(
-    content: bytes, depth: int, left: _Allowance
+    content: bytes, depth: int, left: _Allowance, scans_among_text: bool
 ) -> Iterator[tuple[str, Reading | Unreadable]]:
     if depth > limits.DEEPEST_ARCHIVE:
         raise Unreadable("too_large", "nesting")
@@ -58,11 +58,12 @@ def _files(
     for name in names:
         try:
             if not is_archive(inner := package[name]):
-                yield name, read_file(inner, PurePosixPath(name).name)
+                yield name, read_file(inner, PurePosixPath(name).name, scans_among_text)
                 continue
         except Exception as error:
             yield name, as_unreadable(error)
             continue
         yield from (
-            (f"{name}/{inside}", outcome) for inside, outcome in _files(inner, depth + 1, left)
+            (f"{name}/{inside}", outcome)
+            for inside, outcome in _files(inner, depth + 1, left, scans_among_text)
         )

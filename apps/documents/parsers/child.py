@@ -14,10 +14,14 @@ from apps.documents.parsers.formats import is_archive, read_file
 from apps.documents.parsers.limits import MEMORY_BYTES, SECONDS
 
 
-def read_in_child(path: Path, filename: str, seconds: float = SECONDS) -> Reading:
+def read_in_child(
+    path: Path, filename: str, seconds: float = SECONDS, scans_among_text: bool = False
+) -> Reading:
+    """`scans_among_text` also reads pasted pages by OCR: wanted in a library, but not in a draft."""
     with tempfile.TemporaryDirectory(prefix="gyojeong-read-") as scratch:
         outcome = Path(scratch) / "outcome"
         command = [sys.executable, "-m", __name__, str(path), filename, str(outcome)]
+        command += ["scans"] * scans_among_text
         try:
             subprocess.run(
                 command,
@@ -41,16 +45,16 @@ def read_in_child(path: Path, filename: str, seconds: float = SECONDS) -> Readin
     return result
 
 
-def read(content: bytes, filename: str) -> Reading:
-    return (read_archive if is_archive(content) else read_file)(content, filename)
+def read(content: bytes, filename: str, scans_among_text: bool = False) -> Reading:
+    return (read_archive if is_archive(content) else read_file)(content, filename, scans_among_text)
 
 
-def _main(path: str, filename: str, outcome: str) -> None:
+def _main(path: str, filename: str, outcome: str, scans: str = "") -> None:
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     result: Reading | Unreadable
     try:
-        result = read(Path(path).read_bytes(), filename)
+        result = read(Path(path).read_bytes(), filename, bool(scans))
     except Exception as error:
         result = as_unreadable(error)
     Path(outcome).write_bytes(pickle.dumps(result))

@@ -1,23 +1,22 @@
 """Choose a parser by the file's content. Each is imported when needed, as every file starts a process."""
 
 import re
-from dataclasses import replace
 
-from apps.documents.blocks import Figure, Parsed, Reading, Unreadable, text_of
+from apps.documents.blocks import Parsed, Reading, Unreadable
 from apps.documents.chunking.chunker import chunk
 from apps.documents.parsers import markdown, records, sheets, webpage
 from apps.documents.parsers.decoding import decode, decode_exactly
 from apps.documents.parsers.packages import Package
+from apps.documents.parsers.scans import with_scans_read
 
 _COMPOUND = b"\xd0\xcf\x11\xe0"
 _PHOTO = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL
 )
+_PDF = re.compile(rb"(?:^|[\0-\x1f\xbf])%PDF-\d")
 _KNOWN_NAME = re.compile(
     r"\.(?:hwpx?|pdf|docx|pptx|xlsx?|zip|md|txt|csv|tsv|html?|png|jpe?g)$", re.IGNORECASE
 )
-# A document with fewer characters than this beside its pictures is a pasted scan.
-_SCANT_TEXT = 50
 
 
 def is_archive(content: bytes) -> bool:
@@ -26,11 +25,12 @@ def is_archive(content: bytes) -> bool:
     )
 
 
-def read_file(content: bytes, filename: str) -> Reading:
+def read_file(content: bytes, filename: str, scans_among_text: bool = False) -> Reading:
     if not content:
         raise Unreadable("empty")
     if parsed := _parse_binary(content):
-        return chunk(_with_scans_read(parsed), filename)
+        # A PDF decides page by page whether it needs OCR, as its pictures may lie under their text.
+        return chunk(with_scans_read(parsed, scans_among_text and not _is_pdf(content)), filename)
     try:
         text = decode(content)
     except Unreadable:
@@ -39,7 +39,11 @@ def read_file(content: bytes, filename: str) -> Reading:
         ) from None
     if records.is_records(text) or filename.lower().endswith((".json", ".jsonl")):
         return records.read_records(text, filename)
-    return chunk(_parse_text(text, content, filename), filename)
+    return chunk(_parse_text(text, content, filename, scans_among_text), filename)
+
+
+def _is_pdf(content: bytes) -> bool:
+    return not content.startswith((b"PK\3\4", _COMPOUND)) and bool(_PDF.search(content[:1024]))
 
 
 def _parse_binary(content: bytes) -> Parsed | None:
@@ -47,9 +51,7 @@ def _parse_binary(content: bytes) -> Parsed | None:
         return _parse_package(content)
     if content.startswith((_COMPOUND, b"HWP Document File V")):
         return _parse_compound(content)
-    if (is_photo := _PHOTO.match(content)) or re.search(
-        rb"(?:^|[\0-\x1f\xbf])%PDF-\d", content[:1024]
-    ):
+    if (is_photo := _PHOTO.match(content)) or _is_pdf(content):
         from apps.documents.parsers.pdf import layout, pages
 
         return layout.laid_out((pages.photo_pages if is_photo else pages.pdf_pages)(content))
@@ -96,13 +98,13 @@ def _parse_package(content: bytes) -> Parsed:
     raise Unreadable("unsupported_format")
 
 
-def _parse_text(text: str, content: bytes, filename: str) -> Parsed:
+def _parse_text(text: str, content: bytes, filename: str, scans_among_text: bool) -> Parsed:
     name = filename.lower()
     if re.match(r"\s*<.{0,4000}?HWPML[\s>]", text, re.DOTALL):
         from apps.documents.parsers.hwpml import parse_hwpml
 
         undeclared = re.sub(r"^\s*<\?xml.*?\?>", "", decode_exactly(content))
-        return _with_scans_read(parse_hwpml(undeclared.encode()))
+        return with_scans_read(parse_hwpml(undeclared.encode()), scans_among_text)
     if text.startswith("{\\rtf"):
         raise Unreadable("unsupported_format", "old_office")
     is_markdown = markdown.is_markdown(text) and not name.endswith((".csv", ".tsv"))
@@ -115,19 +117,3 @@ def _parse_text(text: str, content: bytes, filename: str) -> Parsed:
     ):
         return sheets.parse_separated(text, separator)
     return markdown.parse_text(text)
-
-
-def _with_scans_read(parsed: Parsed) -> Parsed:
-    scans = [block.image for block in parsed.blocks if isinstance(block, Figure) and block.image]
-    if (
-        not scans
-        or parsed.warnings
-        or sum(len(text_of(block)) for block in parsed.blocks) >= _SCANT_TEXT
-    ):
-        return parsed
-    from apps.documents.parsers.pdf import layout, pages
-
-    read = layout.laid_out([page for scan in scans for page in pages.photo_pages(scan)])
-    if not read.blocks:
-        return parsed
-    return replace(parsed, blocks=parsed.blocks + read.blocks, warnings=read.warnings)

@@ -1,0 +1,65 @@
+"""Scanned pages that were pasted into a document as pictures, read by OCR."""
+
+import io
+from dataclasses import replace
+
+from PIL import Image, ImageOps
+
+from apps.documents.blocks import Block, Figure, Parsed, ReadingWarning, text_of
+from apps.documents.parsers.flow import on_page
+
+# A document with fewer characters than this beside its pictures is nothing but a pasted scan.
+_SCANT_TEXT = 50
+# A smaller picture has no room for legible lines of text.
+_SMALLEST_PAGE = 500
+# Paper is mostly of one light tone. This spares photographs, on which OCR is slow and finds nothing.
+_LIGHT, _LEAST_PAPER = 160, 0.7
+# Fewer letters than this are a logo's, or the labels of a drawing.
+_FEWEST_LETTERS = 10
+
+
+def with_scans_read(parsed: Parsed, among_text: bool) -> Parsed:
+    """Without `among_text`, only a document that has next to no text of its own is read by OCR."""
+    scans = [block.image for block in parsed.blocks if isinstance(block, Figure) and block.image]
+    if not scans or parsed.warnings:
+        return parsed
+    if sum(len(text_of(block)) for block in parsed.blocks) >= _SCANT_TEXT:
+        return _each_read_in_place(parsed) if among_text else parsed
+    read = _recognised(scans)
+    if not read.blocks:
+        return parsed
+    return replace(parsed, blocks=parsed.blocks + read.blocks, warnings=read.warnings)
+
+
+def _each_read_in_place(parsed: Parsed) -> Parsed:
+    blocks: list[Block] = []
+    pages: dict[str, set[int | None]] = {}
+    seen = {b""}
+    for block in parsed.blocks:
+        blocks.append(block)
+        if not isinstance(block, Figure) or block.image in seen:
+            continue
+        seen.add(block.image)
+        with Image.open(io.BytesIO(block.image)) as picture:
+            if max(picture.size) < _SMALLEST_PAGE or not _looks_like_paper(picture):
+                continue
+        read = _recognised([block.image]).blocks
+        if sum(map(str.isalpha, "".join(map(text_of, read)))) >= _FEWEST_LETTERS:
+            blocks += on_page(read, block.page)
+            pages.setdefault("ocr", set()).add(block.page)
+        elif min(picture.size) >= _SMALLEST_PAGE:  # A narrower strip is a letterhead.
+            pages.setdefault("unread_picture", set()).add(block.page)
+    warnings = [ReadingWarning(code, sorted(filter(None, pages[code]))) for code in sorted(pages)]
+    return replace(parsed, blocks=blocks, warnings=warnings)
+
+
+def _looks_like_paper(picture: Image.Image) -> bool:
+    tones = ImageOps.autocontrast(picture.convert("L")).histogram()
+    return sum(tones[_LIGHT:]) >= _LEAST_PAPER * sum(tones) and any(tones[:_LIGHT])
+
+
+def _recognised(images: list[bytes]) -> Parsed:
+    # Imported here: most files have no scan, and every file starts a process.
+    from apps.documents.parsers.pdf import layout, pages
+
+    return layout.laid_out([page for image in images for page in pages.photo_pages(image)])
