@@ -96,9 +96,13 @@ def _require_owner(actor: Actor) -> None:
         raise Forbidden
 
 
+def is_last_owner(member: Membership) -> bool:
+    others = Membership.objects.filter(role=Role.OWNER, user__is_active=True).exclude(id=member.id)
+    return member.role == Role.OWNER and not others.exists()
+
+
 def _keep_an_owner(leaving: Membership) -> None:
-    others = Membership.objects.filter(role=Role.OWNER, user__is_active=True).exclude(id=leaving.id)
-    if leaving.role == Role.OWNER and not others.exists():
+    if is_last_owner(leaving):
         raise Refusal(
             "last_owner", _("마지막 소유자입니다. 먼저 다른 교직원에게 소유권을 넘겨 주세요."), 409
         )

@@ -30,6 +30,11 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-for (const link of document.querySelectorAll(".tabs a")) {
-  if (link.pathname === location.pathname) link.setAttribute("aria-current", "page");
+// A tab is current on its own page, or else on the pages of its sections: /o/SLUG/SECTION/...
+const section = location.pathname.split("/")[3];
+for (const tabs of document.querySelectorAll(".tabs")) {
+  const links = [...tabs.querySelectorAll("a")];
+  const own = links.find((link) => link.pathname === location.pathname);
+  const current = own ?? links.find((link) => link.dataset.sections?.split(" ").includes(section));
+  current?.setAttribute("aria-current", own ? "page" : "true");
 }

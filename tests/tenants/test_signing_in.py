@@ -1,12 +1,13 @@
 import re
 import time
 
+from allauth.account.models import EmailAddress
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from django.core.management import call_command
 from django.test import Client
 
 from apps.tenants.models import Organization, Plan
-from tests.support.mailbox import mailed_path
+from tests.support.mailbox import mailed_path, mails_to
 from tests.support.school import PASSWORD, new_address
 
 
@@ -74,3 +75,19 @@ def test_only_the_operator_sets_plans(office, other_office):
     call_command("create_operator", operator.user.email, "--remove")
     assert operator.client.get(path).status_code == 302
     assert Client().get("/operator/login/").url.startswith("/accounts/login/")
+
+
+def test_the_confirmation_mail_greets_nobody_by_host_name_and_its_link_stands_alone(database):
+    address, client = new_address(), Client()
+    fields = {"name": "가", "email": address, "password1": PASSWORD, "password2": PASSWORD}
+    client.post("/accounts/signup/", fields)
+    (body,) = mails_to(address)
+    link = mailed_path(address, "/accounts/confirm-email/")
+    assert body.startswith("이 주소가 교정 계정에") and link.isascii()
+    client.post(link)
+    assert EmailAddress.objects.get(email=address).verified
+
+
+def test_staying_signed_in_is_called_so(database):
+    page = Client().get("/accounts/login/").text
+    assert "로그인 상태 유지" in page and "아이디 저장" not in page

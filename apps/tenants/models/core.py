@@ -30,15 +30,18 @@ class User(AbstractBaseUser):
     """A person, who may belong to several organisations."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    email = models.EmailField(unique=True)
-    name = models.CharField(max_length=100, blank=True)
-    is_active = models.BooleanField(default=True)
+    email = models.EmailField(_("이메일"), unique=True)
+    name = models.CharField(_("이름"), max_length=100, blank=True)
+    is_active = models.BooleanField(_("로그인 허용"), default=True)
     # The operator of the whole service, who signs in to Django's admin. No school's role gives this.
-    is_operator = models.BooleanField(default=False)
+    is_operator = models.BooleanField(_("운영자"), default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
     objects: ClassVar[UserManager] = UserManager()
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("계정")
 
     def __str__(self) -> str:
         return self.name or self.email

@@ -76,7 +76,8 @@ def leave(request: HttpRequest, actor: Actor) -> HttpResponse:
     if not actor.membership:
         raise Forbidden
     if "confirmed" not in request.POST:
-        return render(request, "tenants/leave.html")
+        context = {"is_last_owner": members.is_last_owner(actor.membership)}
+        return render(request, "tenants/leave.html", context)
     members.remove_member(actor, actor.membership.id)
     messages.success(request, _("기관에서 나왔습니다."))
     return redirect("home")

@@ -11,6 +11,7 @@ from apps.tenants.actors import Actor, members_with_consent
 from apps.tenants.forms.people import GuardianRequestForm, OwnConsentForm
 from apps.tenants.forms.settings import NoticeForm
 from apps.tenants.pages import form_status, open_page, page, refusal_on, submitted
+from apps.tenants.refusals import NotFound, Refusal
 from apps.tenants.roles import Scope
 
 
@@ -60,9 +61,14 @@ def privacy(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @open_page(["GET", "POST"])
 def guardian(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        found = consent.find_guardian_request(token)
+    except NotFound:
+        message = _(
+            "쓸 수 없는 주소입니다. 가장 최근에 받은 메일을 열거나, 학생에게 다시 요청해 달라고 해 주세요."
+        )
+        raise Refusal("not_found", message, 404) from None
     if (answer := request.POST.get("answer")) in ("yes", "no"):
         consent.answer_as_guardian(token, agrees=answer == "yes")
         return redirect("guardian", token)
-    return render(
-        request, "tenants/guardian.html", {"consent": consent.find_guardian_request(token)}
-    )
+    return render(request, "tenants/guardian.html", {"consent": found})
