@@ -7,6 +7,7 @@ from apps.grounding import likeness
 from apps.grounding.statements import Statement, statements
 from apps.language.inference.client import Inference
 from apps.language.sentences import Span
+from apps.language.terms import squeezed
 from apps.reports.audit.auditing import Background
 from apps.reports.audit.shelf import Holding, Shelf
 from apps.reports.audit.syntax import escaped
@@ -61,12 +62,21 @@ def write_brief(
         chosen = 0
         for found in best_quotations(heading, question, shelf, models):
             quotation, source = found.rule, found.holding.source
+            if _belongs_elsewhere(quotation, heading, outline):
+                continue
             if chosen < _QUOTATIONS and (source.chunk_id, quotation.statement.span) not in used:
                 chosen += 1
                 used.update((source.chunk_id, part.span) for part in quotation.whole)
                 marks = manuscript.marks([source])
                 manuscript.block("\n".join(f"> {escaped(p.text)}{marks}" for p in quotation.whole))
     return manuscript.text(), Background(manuscript.references, is_outlined=True)
+
+
+def _belongs_elsewhere(quotation: Quotation, heading: str, outline: Sequence[str]) -> bool:
+    """The article on 복학 speaks of 휴학 too, and must not be used up under that heading."""
+    topic = squeezed(quotation.statement.topic)
+    named = [each for each in outline if squeezed(each) and squeezed(each) in topic]
+    return bool(named) and heading not in named
 
 
 def best_quotations(topic: str, question: str, shelf: Shelf, models: Inference) -> list[Quotation]:

@@ -48,6 +48,8 @@ class Copier:
 def _copied(field: "models.Field[object, object]", target: uuid.UUID, number: int) -> str:
     if field.name == "organization":
         return f"'{target}'::uuid"
+    if field.name == "is_default":
+        return "false"
     if not (field.primary_key or field.related_model in _TABLES):
         return "NULL" if field.is_relation else f'"{field.column}"'
     key = field.target_field if isinstance(field, models.ForeignKey) else field

@@ -69,6 +69,18 @@ def test_a_section_without_evidence_stays_empty_and_a_correction_is_what_is_quot
     assert (brief["status"], brief["ptcs"]) == ("rejected", 50)
 
 
+def test_an_article_goes_under_the_heading_that_names_it(school):
+    school.upload(
+        "제40조(휴학) 휴학은 학기 시작 30일 전까지 신청한다.\n\n"
+        "제41조(복학) 휴학 기간이 끝난 학생은 학기 시작 14일 전까지 복학을 신청한다."
+    )
+    brief = write(
+        school, "brief", outline=["휴학", "복학"], question="휴학과 복학은 어떻게 하는가?"
+    )
+    leave, coming_back = brief["text"].split("## 복학")
+    assert "30일" in leave and "14일" not in leave and "14일" in coming_back
+
+
 def test_only_those_who_can_read_its_sources_can_read_a_report(library):
     teacher, reviewer = library.teacher, library.person(Role.REVIEWER)
     report = brief_by(teacher)
