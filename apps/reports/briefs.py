@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apps.grounding import likeness
-from apps.grounding.statements import Statement, statements
+from apps.grounding.statements import Statement
 from apps.language.inference.client import Inference
 from apps.language.sentences import Span
 from apps.language.terms import squeezed
 from apps.reports.audit.auditing import Background
-from apps.reports.audit.shelf import Holding, Shelf
+from apps.reports.audit.shelf import Holding, Shelf, quotable
 from apps.reports.audit.syntax import escaped
 from apps.reports.composing import Manuscript
 
@@ -43,8 +43,8 @@ class Quotation:
     def whole(self) -> list[Statement]:
         """With what it cannot be read without, in the source's order."""
         one = self.statement
-        parts = {part.span: part for part in (*one.leads, one, *one.items, *one.provisos)}
-        return [parts[span] for span in sorted(parts)]
+        parts = dict.fromkeys((*one.leads, one, *one.items, *one.provisos))
+        return sorted(parts, key=lambda part: (part.layer is not one.layer, part.span))
 
     @property
     def reading(self) -> str:
@@ -87,7 +87,7 @@ def best_quotations(topic: str, question: str, shelf: Shelf, models: Inference) 
     found = [
         Quotation(holding, statement)
         for holding in shelf.take(hit.chunk.id for hit in hits)
-        for statement in statements(holding.passage, holding.layer)
+        for statement in quotable(holding.passage)
     ]
     wanted = likeness.grams(topic)
     shares = {one: likeness.share(wanted, likeness.grams(one.reading)) for one in found}

@@ -81,6 +81,17 @@ def test_an_article_goes_under_the_heading_that_names_it(school):
     assert "30일" in leave and "14일" not in leave and "14일" in coming_back
 
 
+def test_a_corrected_rule_keeps_its_exception(school):
+    proviso = "다만, 질병으로 인한 휴학은 학기 중에도 신청할 수 있다."
+    school.upload(f"제40조(휴학) 휴학은 학기 시작 30일 전까지 신청한다. {proviso}")
+    correction = "휴학은 학기 시작 20일 전까지 신청한다."
+    with school.scope():
+        Chunk.objects.filter(text__contains="30일").update(human_feedback=correction)
+    brief = write(school, "brief", outline=["휴학"], question="휴학은 어떻게 하는가?")
+    assert f"> {correction} [1]\n> {proviso} [1]" in brief["text"] and "30일" not in brief["text"]
+    assert brief["status"] == "passed"
+
+
 def test_only_those_who_can_read_its_sources_can_read_a_report(library):
     teacher, reviewer = library.teacher, library.person(Role.REVIEWER)
     report = brief_by(teacher)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from apps.grounding import claims, firewall, likeness
 from apps.grounding.passages import Passage
-from apps.grounding.statements import statements
 from apps.grounding.verdicts import CheckedClaim, Reason, Verdict, Why
 from apps.grounding.verifier import Verifier
 from apps.language.inference.client import Inference, InferenceUnavailable
@@ -14,7 +13,7 @@ from apps.language.text import has_hangul
 from apps.reports.audit.catalogue import letters
 from apps.reports.audit.citations import Citation
 from apps.reports.audit.drafts import Sentence
-from apps.reports.audit.shelf import Holding, Shelf, trusted_layer
+from apps.reports.audit.shelf import Holding, Shelf, quotable
 from apps.reports.claims import Reach, Source
 
 _PASSAGES_FOR_A_SENTENCE = 6
@@ -155,7 +154,7 @@ def _as_quoted(sentence: Sentence, passages: Sequence[Passage]) -> CheckedClaim 
     written = re.sub(r"\[\d+\]", "", sentence.text)
     wanted = {letters(one): _figures(one) for one in (written, sentence.statement)}
     for passage in passages:
-        for statement in statements(passage, trusted_layer(passage)):
+        for statement in (each for one in quotable(passage) for each in (one, *one.provisos)):
             is_same = wanted.get(letters(statement.text)) == _figures(statement.text)
             if is_same and not (statement.leads and letters(sentence.own_words)):
                 evidence = (statement.evidence,)

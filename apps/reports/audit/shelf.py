@@ -12,7 +12,9 @@ from apps.documents.access import versions_in_force
 from apps.documents.authority import Authority
 from apps.documents.blocks import Standing
 from apps.documents.models import Chunk, SourceType
+from apps.grounding.corrections import trusted_statements
 from apps.grounding.passages import Layer, Passage
+from apps.grounding.statements import Statement, statements
 from apps.reports.audit.catalogue import Catalogue, article_of
 from apps.reports.claims import Source
 from apps.search.query import LONGEST_QUERY, Filters, understand
@@ -39,6 +41,18 @@ class Holding:
 def trusted_layer(passage: Passage) -> Layer:
     """What may be quoted: a correction outranks the original."""
     return next((layer for layer in Layer if passage.layer(layer)), Layer.TEXT)
+
+
+def quotable(passage: Passage) -> list[Statement]:
+    """The statements of the trusted layer. A rule's exceptions outlive its corrected value."""
+    if (layer := trusted_layer(passage)) is Layer.TEXT:
+        return statements(passage, layer)
+    standing, _withdrawn = trusted_statements(passage)
+    notes = [one for one in standing if one.layer is layer]
+    for old in standing:
+        if (note := old.corrected_by) and note in notes and not note.provisos:
+            note.provisos = [one for one in old.provisos if not one.corrected_by]
+    return notes
 
 
 class Shelf:
