@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,15 @@ def _periods(text: str) -> dict[str, set[str]]:
     return found
 
 
+# A search sets one question against many headings.
+@lru_cache(maxsize=256)
+def _named(text: str) -> list[frozenset[int]]:
+    return [group.named_in(text) for group in _GROUPS]
+
+
 def opposed(one: str, other: str) -> bool:
     """Whether the two name different members of a group, and none in common."""
-    named = [(group.named_in(one), group.named_in(other)) for group in _GROUPS]
+    named = zip(_named(one), _named(other), strict=True)
     ours, theirs = _periods(one), _periods(other)
     return any(a and b and not a & b for a, b in named) or any(
         not ours[unit] & theirs[unit] for unit in ours.keys() & theirs.keys()

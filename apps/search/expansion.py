@@ -1,6 +1,6 @@
 """Put a question into the library's own words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from django.db import connection
@@ -10,8 +10,8 @@ from apps.language.spelling import respellings
 from apps.language.terms import BIGRAM_PREFIX, bigrams, is_word
 from apps.search.glossary.lookup import entries_for
 from apps.search.glossary.phrases import Phrase, matched, phrases
-from apps.search.models import Segment
 from apps.search.query import Query, weight_of
+from apps.search.searched import Searched
 
 # An official word is a guess at what was meant, so it counts a little less than the asker's own.
 _OFFICIAL_WEIGHT = 0.7
@@ -40,12 +40,12 @@ class Expansion:
     """Which of the terms occur in the library."""
 
 
-def expand(query: Query, segments: Sequence[Segment]) -> Expansion:
+def expand(query: Query, searched: Searched) -> Expansion:
     possible = list(phrases(query.text, query.morphemes))
-    found = matched(possible, entries_for({phrase.key for phrase in possible}, segments))
+    found = matched(possible, entries_for({phrase.key for phrase in possible}, searched))
     words = sorted({word for phrase in found for word in phrase.official})
     terms = dict(zip(words, inference().terms(words), strict=True))
-    known = _known([*query.weights, *(term for each in terms.values() for term in each)], segments)
+    known = _known([*query.weights, *(term for each in terms.values() for term in each)], searched)
     rewordings = [
         Rewording(phrase, official)
         for phrase in found
@@ -55,7 +55,7 @@ def expand(query: Query, segments: Sequence[Segment]) -> Expansion:
             ]
         )
     ]
-    rewordings += _repairs(query, found, known, segments)
+    rewordings += _repairs(query, found, known, searched)
     weights = dict(query.weights)
     for rewording in rewordings:
         # Several official words share the weight of the one everyday word.
@@ -73,7 +73,7 @@ def _is_used(terms: list[str], known: set[str]) -> bool:
 
 
 def _repairs(
-    query: Query, found: list[Phrase], known: set[str], segments: Sequence[Segment]
+    query: Query, found: list[Phrase], known: set[str], searched: Searched
 ) -> Iterator[Rewording]:
     """For a noun that the library never uses, a near spelling that it does."""
     explained = {place for phrase in found for place in range(phrase.first, phrase.last + 1)}
@@ -88,7 +88,7 @@ def _repairs(
     ][:_MOST_RESPELLED]
     used = _known(
         [term for _, words in strange for word in words for term in (word, *bigrams(word))],
-        segments,
+        searched,
     )
     for place, words in strange:
         for word in words:
@@ -99,13 +99,13 @@ def _repairs(
                 break
 
 
-def _known(terms: Iterable[str], segments: Sequence[Segment]) -> set[str]:
+def _known(terms: Iterable[str], searched: Searched) -> set[str]:
     if not (terms := sorted(set(terms))):
         return set()
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT asked FROM unnest(string_to_array(%s, ' ')) AS asked, LATERAL (SELECT FROM search_posting"
             ' WHERE term = asked COLLATE "C" AND segment_id = ANY(%s::bigint[]) LIMIT 1) AS found',
-            [" ".join(terms), [segment.id for segment in segments]],
+            [" ".join(terms), searched.segments],
         )
         return {term for (term,) in cursor.fetchall()}

@@ -11,6 +11,7 @@ from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
 from apps.search.models import Posting, Segment
+from apps.search.searched import Searched
 
 OCCURRENCE = np.dtype([("entry", "<i8"), ("count", "<u2"), ("length", "<u2")])
 _LARGEST = 2**16 - 1
@@ -69,15 +70,15 @@ def rewrite(segment: Segment, entry_id: int, terms: Sequence[str]) -> int:
     return before
 
 
-def score(segments: Sequence[Segment], weights: Mapping[str, float], limit: int) -> KeywordScores:
+def score(searched: Searched, weights: Mapping[str, float], limit: int) -> KeywordScores:
     """BM25 over these segments alone, so what a reader cannot see does not shape their ranking."""
-    count = sum(segment.entry_count for segment in segments)
-    average = sum(segment.total_length for segment in segments) / max(count, 1) or 1
+    count = searched.entries
+    average = searched.length / max(count, 1) or 1
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT term, string_agg(occurrences, '') FROM search_posting "
             "WHERE term = ANY(%s) AND segment_id = ANY(%s::bigint[]) GROUP BY term",
-            [list(weights), [segment.id for segment in segments]],
+            [list(weights), searched.segments],
         )
         found = {term: np.frombuffer(packed, OCCURRENCE) for term, packed in cursor.fetchall()}
     rarity = {term: _rarity(len(found.get(term, ())), count) for term in weights}

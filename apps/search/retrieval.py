@@ -1,31 +1,27 @@
 """Hybrid search: BM25 and vectors, fused by weight, then blended with a reranker."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 
-from django.db import connection
-
-from apps.documents.access import versions_in_force
 from apps.documents.models import Chunk
 from apps.language.asking import asks_penalty
-from apps.language.inference.catalogue import ModelRole
-from apps.language.inference.client import inference
 from apps.language.terms import squeezed
 from apps.search import postings, wording
 from apps.search.expansion import expand
 from apps.search.ideas import Idea, ideas_of
-from apps.search.models import Entry, Segment
+from apps.search.models import Entry
 from apps.search.priors import prior
 from apps.search.query import Filters, Query, understand
 from apps.search.reading import Reading, rerank, skim
 from apps.search.references import attachment_of, penalties_for
 from apps.search.rewording import Rewriter
+from apps.search.searched import Searched, searched_by
+from apps.search.vectors import QueryVector
 from apps.tenants.actors import Actor
 
 MOST_HITS = 50
 _KEYWORD_CANDIDATES = 200
-_VECTOR_CANDIDATES = 30
 _SKIMMED = 30
 _CONTEXT = 10
 _FOLLOWED = 3
@@ -66,23 +62,14 @@ def search(actor: Actor, text: str, limit: int = 10, filters: Filters | None = N
 
 
 def candidates(actor: Actor, query: Query, limit: int, filters: Filters) -> Results:
-    query, segments = replace(query, as_of=filters.as_of), _segments(actor, filters)
-    if not segments:
+    query, searched = replace(query, as_of=filters.as_of), searched_by(actor, filters)
+    if not searched:
         return Results(query, [])
-    expansion = expand(query, segments)
-    keywords = postings.score(segments, expansion.weights, _KEYWORD_CANDIDATES)
-    cosines = _cosines(segments, query.text, list(keywords.by_entry))
-    best = max(keywords.by_entry.values(), default=1.0)
-    weight = _COSINE_WEIGHT * min(_STRONG_MATCH / best, 1)
-    # A chunk whose vector is still to come is taken for an average candidate, not a bad one.
-    usual = sum(cosines.values()) / len(cosines) if cosines else 0.0
-    fused = {
-        entry: keywords.by_entry.get(entry, 0.0) / best + weight * cosines.get(entry, usual)
-        for entry in sorted(keywords.by_entry.keys() | cosines.keys())
-    }
-    leading = sorted(fused, key=lambda entry: -fused[entry])[: 2 * limit]
+    expansion = expand(query, searched)
+    keywords = postings.score(searched, expansion.weights, _KEYWORD_CANDIDATES)
+    fused = _leading(searched, query.text, keywords.by_entry, 2 * limit)
     entries = (
-        Entry.objects.filter(id__in=leading)
+        Entry.objects.filter(id__in=fused)
         .select_related("chunk__version__document")
         .defer("vector")
         .order_by("id")
@@ -94,35 +81,28 @@ def candidates(actor: Actor, query: Query, limit: int, filters: Filters) -> Resu
     return Results(query, hits[:limit], ideas, Rewriter(query, expansion, squeezed(context)))
 
 
-def _segments(actor: Actor, filters: Filters) -> list[Segment]:
-    versions = versions_in_force(actor, filters.as_of)
-    if filters.collections is not None:
-        versions = versions.filter(document__collection__in=filters.collections)
-    if filters.documents is not None:
-        versions = versions.filter(document__in=filters.documents)
-    if filters.metadata:
-        versions = versions.filter(document__metadata__contains=dict(filters.metadata))
-    return list(Segment.objects.filter(version__in=versions))
+def _leading(
+    searched: Searched, question: str, keywords: dict[int, float], count: int
+) -> dict[int, float]:
+    """The best entries by keywords and cosine together."""
+    best, vector = max(keywords.values(), default=1.0), QueryVector.of(question)
+    weight = _COSINE_WEIGHT * min(_STRONG_MATCH / best, 1)
 
+    def fused(cosines: dict[int, float]) -> dict[int, float]:
+        # A chunk whose vector is still to come is taken for an average candidate, not a bad one.
+        usual = fmean(cosines.values()) if cosines else 0.0
+        scores = {
+            entry: keywords.get(entry, 0.0) / best + weight * cosines.get(entry, usual)
+            for entry in sorted(keywords.keys() | cosines.keys())
+        }
+        return dict(sorted(scores.items(), key=lambda pair: -pair[1])[:count])
 
-def _cosines(segments: Sequence[Segment], question: str, also: list[int]) -> dict[int, float]:
-    """An exact scan for the nearest vectors, and the cosine of each keyword candidate too."""
-    models = inference()
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "(SELECT id, vector <#> %(vector)s::halfvec FROM search_entry"
-            " WHERE segment_id = ANY(%(segments)s::bigint[]) AND vector_model = %(model)s ORDER BY 2, 1 LIMIT %(limit)s) "
-            "UNION ALL SELECT id, vector <#> %(vector)s::halfvec FROM search_entry"
-            " WHERE id = ANY(%(also)s::bigint[]) AND vector_model = %(model)s",
-            {
-                "vector": str(models.embed_query(question)),
-                "segments": [segment.id for segment in segments],
-                "model": models.model_name(ModelRole.EMBEDDING),
-                "limit": _VECTOR_CANDIDATES,
-                "also": also,
-            },
-        )
-        return {entry: -distance for entry, distance in cursor.fetchall()}
+    cosines = vector.cosines(list(keywords))
+    leading = fused(cosines)
+    # Any other entry scores `weight` at most, so the scan, which is the slow part, could add none.
+    if len(leading) == count and min(leading.values()) > weight:
+        return leading
+    return fused(cosines | vector.nearest(searched))
 
 
 def _with_references(hits: list[Hit], query: Query) -> dict[Chunk, float]:

@@ -14,7 +14,7 @@ from benchmarks.school import Json, School
 from benchmarks.scoring import summary
 from benchmarks.speed.classroom import ask_together
 from benchmarks.speed.copies import Copier
-from benchmarks.speed.timing import Timed, ask, median, retrieve
+from benchmarks.speed.timing import Timed, ask, median, retrieve, retrieve_with_scan
 from benchmarks.statute_library import cases, statutes
 
 PARTS = ("answers", "load", "scale", "baseline")
@@ -27,6 +27,11 @@ def _say(what: str, figure: str) -> None:
 
 def _scored(asked: Sequence[Json], timed: Sequence[Timed]) -> str:
     return f"median {median(timed):.3f} s, {summary(asked, [one.result for one in timed])}"
+
+
+def _spread(timed: Sequence[Timed]) -> str:
+    p95 = statistics.quantiles([one.seconds for one in timed], n=20)[-1]
+    return f"median {1000 * median(timed):.0f} ms, p95 {1000 * p95:.0f} ms"
 
 
 def measure(instance: Instance, parts: Collection[str]) -> None:
@@ -80,9 +85,12 @@ def _at_scale(instance: Instance, source: School, questions: Sequence[str]) -> N
         owner.execute("VACUUM ANALYZE")
     with large.inside():
         size = Chunk.objects.count()
-    seconds = [retrieve(large, question).seconds for question in questions]
-    p50, p95 = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
-    _say(f"Candidates at {size:,} chunks", f"median {1000 * p50:.0f} ms, p95 {1000 * p95:.0f} ms")
+    _say(f"Candidates at {size:,} chunks", _spread([retrieve(large, q) for q in questions]))
+    # Copies fill the first places more surely than different texts would, which spares the scan.
+    _say(
+        "The same with every vector read",
+        _spread([retrieve_with_scan(large, q) for q in questions]),
+    )
     among = [retrieve(small, question) for question in questions]
     same = sum(one.result == other.result for one, other in zip(alone, among, strict=True))
     figure = f"{median(among) / median(alone):.2f} x alone, {same} of {len(among)} results the same"

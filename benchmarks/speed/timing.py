@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from apps.search.query import Filters, understand
 from apps.search.retrieval import candidates
+from apps.search.searched import searched_by
+from apps.search.vectors import QueryVector
 from apps.tenants import knowledge
 from benchmarks.school import Json, School
 
@@ -38,3 +40,13 @@ def retrieve(school: School, question: str) -> Timed:
         start = time.monotonic()
         hits = candidates(actor, understand(question), _CANDIDATES, Filters()).hits
         return Timed(time.monotonic() - start, {"chunks": [hit.chunk.id for hit in hits]})
+
+
+def retrieve_with_scan(school: School, question: str) -> Timed:
+    """The worst case: retrieval, and a scan whether or not retrieval has made one."""
+    usual, vector = retrieve(school, question), QueryVector.of(question)
+    with school.inside() as actor:
+        searched, start = searched_by(actor, Filters()), time.monotonic()
+        if searched:
+            vector.nearest(searched)
+        return Timed(usual.seconds + time.monotonic() - start, usual.result)

@@ -79,7 +79,7 @@ class Wording:
 def read(texts: Sequence[str]) -> list[Wording]:
     tagged = list(zip(texts, inference().morphemes(texts), strict=True))
     possible = [list(phrases(text, morphemes)) for text, morphemes in tagged]
-    entries = entries_for({phrase.key for found in possible for phrase in found}, [])
+    entries = entries_for({phrase.key for found in possible for phrase in found})
     wordings = []
     for (text, morphemes), found in zip(tagged, possible, strict=True):
         subjects, explained = [], set()

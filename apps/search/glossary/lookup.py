@@ -1,16 +1,21 @@
 """The three glossaries as one: a school's own entries override the mined and the shipped ones."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+
+from django.db.models.expressions import RawSQL
 
 from apps.search.glossary.phrases import shipped_by_key
-from apps.search.models import GlossaryEntry, MinedTerm, Segment
+from apps.search.models import GlossaryEntry, MinedTerm
+from apps.search.searched import Searched
 
 # A short name that more documents than this each use for something else tells nothing.
 _MOST_MINED = 3
 
 
-def entries_for(keys: Collection[str], segments: Sequence[Segment]) -> dict[str, list[str]]:
+def entries_for(keys: Collection[str], searched: Searched | None = None) -> dict[str, list[str]]:
+    """Without `searched`, no mined entry applies."""
     found: dict[str, list[str]] = {}
+    segments = RawSQL("SELECT unnest(%s::bigint[])", [searched.segments if searched else "{}"])
     rows = MinedTerm.objects.filter(key__in=keys, segment__in=segments)
     for key, official in rows.values_list("key", "official").distinct().order_by("key", "official"):
         found.setdefault(key, []).append(official)
