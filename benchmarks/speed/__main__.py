@@ -1,15 +1,21 @@
 """Speed and memory beside a baseline from the same run. Give it an idle machine.
 
-./run exec python -m benchmarks.speed [answers] [load] [scale] [baseline]
+./run exec python -m benchmarks.speed [--every N] [answers] [load] [scale] [baseline]
 """
 
-import sys
+import argparse
 
 from benchmarks.instance import running_instance
 
-with running_instance() as instance:
-    from benchmarks.speed.measures import PARTS, measure
+PARTS = ("answers", "load", "scale", "baseline")
 
-    if unknown := set(sys.argv[1:]) - set(PARTS):
-        sys.exit(f"Unknown: {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")
-    measure(instance, sys.argv[1:] or PARTS)
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+parser.add_argument("--every", type=int, default=1, help="ask only every Nth question")
+options = parser.parse_args()
+if unknown := set(options.parts) - set(PARTS):
+    parser.error(f"unknown parts: {', '.join(unknown)}")
+with running_instance() as instance:
+    from benchmarks.speed.measures import measure
+
+    measure(instance, options.parts or PARTS, options.every)

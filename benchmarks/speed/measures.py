@@ -17,7 +17,6 @@ from benchmarks.speed.copies import Copier
 from benchmarks.speed.timing import Timed, ask, median, retrieve, retrieve_with_scan
 from benchmarks.statute_library import cases, statutes
 
-PARTS = ("answers", "load", "scale", "baseline")
 _CLASS, _SOCKETS, _SCHOOLS, _CHUNKS = 30, 500, 200, 100_000
 
 
@@ -34,8 +33,8 @@ def _spread(timed: Sequence[Timed]) -> str:
     return f"median {1000 * median(timed):.0f} ms, p95 {1000 * p95:.0f} ms"
 
 
-def measure(instance: Instance, parts: Collection[str]) -> None:
-    asked = cases("statute_questions.jsonl")
+def measure(instance: Instance, parts: Collection[str], every: int) -> None:
+    asked = cases("statute_questions.jsonl")[::every]
     questions = [case["question"] for case in asked]
     school = School(instance)
     school.load(statutes())

@@ -1,5 +1,6 @@
 """Read one file in a process of its own, so that a parser that hangs or swells fails only that file."""
 
+import os
 import pickle
 import resource
 import signal
@@ -12,6 +13,8 @@ from apps.documents.blocks import Reading, Unreadable
 from apps.documents.parsers.archives import as_unreadable, read_archive
 from apps.documents.parsers.formats import is_archive, read_file
 from apps.documents.parsers.limits import MEMORY_BYTES, SECONDS
+
+_BEHIND_QUESTIONS = 5
 
 
 def read_in_child(
@@ -50,6 +53,7 @@ def read(content: bytes, filename: str, scans_among_text: bool = False) -> Readi
 
 
 def _main(path: str, filename: str, outcome: str, scans: str = "") -> None:
+    os.nice(_BEHIND_QUESTIONS)
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     result: Reading | Unreadable

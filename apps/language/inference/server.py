@@ -1,17 +1,8 @@
-"""The one process on a machine that holds the local models and Kiwi.
+"""The one process on a machine that holds the local models and Kiwi."""
 
-A request is split into single inputs on one priority queue, so a question overtakes an upload
-after at most one input's time.
-"""
-
-import itertools
 import json
 import os
-import queue
 import socketserver
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +11,8 @@ import numpy as np
 from apps.language.analyser import Analyser
 from apps.language.inference.catalogue import LocalModel, ModelRole
 from apps.language.inference.models import OnnxModel
+from apps.language.inference.scheduling import Operation, Scheduler
 
-Operation = Callable[[Any], Any]
 _MOST_THREADS = 8
 
 
@@ -52,30 +43,6 @@ def load_operations() -> dict[str, Operation]:
         "entail": entail,
         "rerank": lambda pair: float(models[ModelRole.RERANKING].run(*pair)[-1]),
     }
-
-
-class Scheduler:
-    def __init__(self, threads: int) -> None:
-        self._waiting: queue.PriorityQueue[tuple[int, int, Operation, Any, Future[Any]]] = (
-            queue.PriorityQueue()
-        )
-        self._arrivals = itertools.count()
-        for _ in range(threads):
-            threading.Thread(target=self._work, daemon=True).start()
-
-    def map(self, operation: Operation, items: list[Any], priority: int) -> list[Any]:
-        futures: list[Future[Any]] = [Future() for _ in items]
-        for item, future in zip(items, futures, strict=True):
-            self._waiting.put((priority, next(self._arrivals), operation, item, future))
-        return [future.result() for future in futures]
-
-    def _work(self) -> None:
-        while True:
-            *_, operation, item, future = self._waiting.get()
-            try:
-                future.set_result(operation(item))
-            except Exception as error:
-                future.set_exception(error)
 
 
 class Server(socketserver.ThreadingUnixStreamServer):
