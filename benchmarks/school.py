@@ -60,6 +60,9 @@ class School:
     def upload_all(self, paths: Iterable[Path]) -> dict[str, str]:
         return {path.name: self.upload(path.name, path.read_bytes()) for path in paths}
 
+    def delete(self, document_id: str) -> None:
+        self._api.delete(f"/documents/{document_id}").raise_for_status()
+
     def unread(self, *, searchable_will_do: bool = False) -> int:
         """How many uploads are not ready yet."""
         from apps.documents.models import Version

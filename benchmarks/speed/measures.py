@@ -59,12 +59,13 @@ def measure(instance: Instance, parts: Collection[str], every: int) -> None:
 def _during_an_upload(uploader: School, school: School, questions: Sequence[str]) -> None:
     idle = [ask(school, question) for question in questions]
     busy: list[Timed] = []
-    uploader.upload_all(statutes())
+    documents = uploader.upload_all(statutes())
     while len(busy) < len(questions) and uploader.unread():
         busy.append(ask(school, questions[len(busy)]))
     ratio = median(busy) / median(idle[: len(busy)])
     _say("Asking during an upload", f"{ratio:.2f} x idle, over {len(busy)} questions")
-    uploader.settle()
+    for document in documents.values():
+        uploader.delete(document)
 
 
 def _at_scale(instance: Instance, source: School, questions: Sequence[str]) -> None:
