@@ -86,6 +86,8 @@ def _is_close(reading: Reading, best: Reading, results: Results) -> bool:
     query, question = results.query, results.question()
     if misfit(reading.statement.chunk, query) > misfit(best.statement.chunk, query):
         return False
+    if reading.is_neighbour and not best.is_neighbour:
+        return False
     own, other = (squeezed(wording.topic(each.statement.chunk)) for each in (best, reading))
     if own == other or (not best.gives_value and reading.coverage >= best.coverage):
         return best.score - reading.score <= _CLOSE

@@ -9,6 +9,7 @@ from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
 from apps.language import contrasts, rules
 from apps.language.asking import wanted_value
+from apps.language.bands import is_another_band
 from apps.language.inference.client import inference
 from apps.search import wording
 from apps.search.ideas import Idea, coverage, shares
@@ -98,8 +99,10 @@ def skim(
                 for idea, *each in zip(ideas, within, around, strict=True)
                 if idea.is_focus
             )
-            is_neighbour = is_for_others or contrasts.names_another_committee(
-                both_wordings, f"{topic} {text}"
+            is_neighbour = (
+                is_for_others
+                or contrasts.names_another_committee(both_wordings, f"{topic} {text}")
+                or is_another_band(question, statement.text)
             )
             total = (
                 _CHUNK_WEIGHT * score

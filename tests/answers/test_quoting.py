@@ -143,6 +143,15 @@ def test_a_rule_that_defers_only_its_details_still_answers(school):
     assert school.ask("동아리 행사는 허락을 받아야 하나요?")["status"] == "answered"
 
 
+def test_only_the_band_with_the_askers_figure_is_quoted(school):
+    school.upload(
+        "제3조(대의원) 학과의 대의원 수는 다음 각 호와 같다.\n"
+        "1. 학생 수가 200명 이상 1천명 미만인 학과: 9명\n2. 학생 수가 200명 미만인 학과: 4명"
+    )
+    text = school.ask("학생이 150명인 학과는 대의원이 몇 명인가요?")["text"]
+    assert "4명" in text and "9명" not in text
+
+
 def test_another_committees_rule_is_not_quoted(school):
     school.upload(
         "제5조(도서관위원회) 도서관위원회 위원의 임기는 3년으로 한다.\n\n"
