@@ -1,6 +1,6 @@
 """Quoted answers to our own model-labelled questions, on the statutes and on a university's 학칙.
 
-Half of each set was read while tuning. Only the totals of the other half were ever looked at.
+Half of each set was read while tuning. No weight or threshold was fitted on the other half.
 """
 
 from pathlib import Path
