@@ -9,6 +9,7 @@ from apps.language.asking import asks_who, wanted_value
 from apps.language.terms import bigrams, squeezed
 from apps.search import wording
 from apps.search.priors import is_aside, is_named, misfit
+from apps.search.query import Query
 from apps.search.reading import VALUE_WEIGHT, Reading
 from apps.search.references import attachment_named, attachment_of
 from apps.search.retrieval import Results
@@ -71,7 +72,8 @@ def choose(results: Results) -> Choice:
             return Choice(deferring=deferring, best=best)
     if best.strength < ANSWERS_FROM:
         return Choice(deferring=deferring, best=best)
-    close = [reading for reading in read if _is_close(reading, read[0], results)]
+    reworded = results.question()
+    close = [reading for reading in read if _is_close(reading, read[0], results.query, reworded)]
     if is_aside(best.statement.chunk, question):
         main = [r for r in read if not is_aside(r.statement.chunk, question) and r.gives_value]
         close = [*(r for r in main[:1] if is_strong(r, [])), *close]
@@ -82,8 +84,7 @@ def choose(results: Results) -> Choice:
     return Choice(_without_repeats(quoted)[:_MOST_QUOTED], None if quoted else deferring, best)
 
 
-def _is_close(reading: Reading, best: Reading, results: Results) -> bool:
-    query, question = results.query, results.question()
+def _is_close(reading: Reading, best: Reading, query: Query, question: str) -> bool:
     if misfit(reading.statement.chunk, query) > misfit(best.statement.chunk, query):
         return False
     if reading.is_neighbour and not best.is_neighbour:

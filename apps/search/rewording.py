@@ -42,7 +42,8 @@ class Rewriter:
         return None
 
     def _place(self, rewording: Rewording) -> tuple[int, int, bool]:
-        first, last = (self.query.morphemes[at] for at in rewording.phrase.ends)
+        morphemes, phrase = self.query.morphemes, rewording.phrase
+        first, last = morphemes[phrase.first], morphemes[phrase.last]
         return first.start, last.end, last.tag.startswith(("N", "XSN"))
 
     def _put(self, text: str, rewording: Rewording, official: str) -> str:

@@ -24,10 +24,6 @@ class Phrase:
     key: str
     official: Sequence[str] = ()
 
-    @property
-    def ends(self) -> tuple[int, int]:
-        return self.first, self.last
-
 
 @cache
 def shipped() -> dict[str, list[str]]:
