@@ -8,10 +8,11 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from apps.answers import crisis, notices
-from apps.answers.answering import answer_from_memory
+from apps.answers.care import crisis
 from apps.answers.conversations import earlier_turns
+from apps.answers.delivery import notices
 from apps.answers.models import Answer, AnswerSettings
+from apps.answers.pipeline import answer_from_memory
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Stream
 from apps.jobs.queue import enqueue

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from apps.answers import notices
 from apps.answers.composing import Quotation, quote
 from apps.answers.confidence import Measures, assess, strength_of
-from apps.answers.holding import contact_for
+from apps.answers.delivery import notices
+from apps.answers.delivery.holding import contact_for
+from apps.answers.delivery.outcomes import Outcome
 from apps.answers.models import Answer, AnswerSettings, Citation
-from apps.answers.outcomes import Outcome
 from apps.answers.question_types import LENGTHS, QuestionType
 from apps.answers.quoting import Choice
 from apps.grounding.passages import Evidence, Layer

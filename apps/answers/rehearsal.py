@@ -1,7 +1,7 @@
 """What a question would be answered with now. Nothing is stored, counted or sent to a provider."""
 
+from apps.answers.delivery.outcomes import Outcome
 from apps.answers.models import Answer, AnswerSettings
-from apps.answers.outcomes import Outcome
 from apps.answers.question_types import guess_type
 from apps.answers.quoted import quoted_or_declined
 from apps.answers.quoting import HITS_READ

@@ -1,8 +1,8 @@
 from django.urls import path
 
-from apps.answers import api as routes
-from apps.answers import public, settings_views, views
 from apps.answers.access import own_answers
+from apps.answers.web import api as routes
+from apps.answers.web import public, settings_views, views
 from apps.jobs.events import events_view
 from apps.tenants.roles import Scope
 

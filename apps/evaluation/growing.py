@@ -5,9 +5,9 @@ import uuid
 from django.db import transaction
 from django.db.models import F, OuterRef, Subquery
 
+from apps.answers.delivery.outcomes import question_key
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer
-from apps.answers.outcomes import question_key
-from apps.answers.proposals import Proposal
 from apps.documents.models import Collection
 from apps.evaluation import sets
 from apps.evaluation.importing import MOST_QUESTIONS

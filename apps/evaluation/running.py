@@ -10,10 +10,10 @@ from typing import Any
 from django.db.models import F
 from django.utils import translation
 
-from apps.answers import crisis
-from apps.answers.answering import outcome_of
+from apps.answers.care import crisis
+from apps.answers.delivery.outcomes import Outcome
 from apps.answers.models import Answer
-from apps.answers.outcomes import Outcome
+from apps.answers.pipeline import outcome_of
 from apps.answers.question_types import guess_type
 from apps.checks.library import passage_of
 from apps.documents.models import Chunk

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from apps.answers.outcomes import question_key
+from apps.answers.delivery.outcomes import question_key
 from apps.evaluation import access
 from apps.evaluation.importing import MOST_QUESTIONS, read_questions, table, too_many
 from apps.evaluation.labels import LONGEST_LABEL, Labelled, checked

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from apps.answers.composing import cite
+from apps.answers.delivery.proposals import Proposal, stored_citations
 from apps.answers.models import Answer, Citation
-from apps.answers.proposals import Proposal, stored_citations
 from apps.checks.library import check_against_library
 from apps.documents.models import Chunk
 from apps.grounding.passages import Evidence

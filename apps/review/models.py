@@ -7,8 +7,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer
-from apps.answers.proposals import Proposal
 from apps.answers.verified.models import VerifiedAnswer
 from apps.exams.models import ExamSet
 from apps.reports.models import Report

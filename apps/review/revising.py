@@ -7,8 +7,8 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from apps.answers.answering import outcome_of
-from apps.answers.proposals import Proposal
+from apps.answers.delivery.proposals import Proposal
+from apps.answers.pipeline import outcome_of
 from apps.checks.library import check_against_library
 from apps.documents.models import Chunk
 from apps.grounding.claims import CITATION_MARK

@@ -5,8 +5,8 @@ import re
 import uuid
 from dataclasses import dataclass
 
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer
-from apps.answers.proposals import Proposal
 from apps.documents.access import readable_chunks
 from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk

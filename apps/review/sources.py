@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from apps.answers.access import reader_of
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer
-from apps.answers.proposals import Proposal
 from apps.documents.access import readable_collections, versions_in_force
 from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk, Collection

@@ -1,6 +1,6 @@
 import pytest
 
-from apps.answers.crisis import discloses_harm
+from apps.answers.care.crisis import discloses_harm
 from apps.tenants.roles import Role
 
 

@@ -7,9 +7,9 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from apps.answers import public
 from apps.answers.actions import change_settings
 from apps.answers.models import Answer
+from apps.answers.web import public
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
-from apps.answers import answering, news, outdating, retention
+from apps.answers import pipeline as answering
+from apps.answers.delivery import news, outdating, retention
 from apps.answers.verified import serving
 from apps.jobs.running import Handler
 

@@ -9,8 +9,8 @@ from typing import Any
 from django.core.files import File
 from django.utils.translation import gettext as _
 
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer
-from apps.answers.proposals import Proposal
 from apps.answers.verified.publishing import publish
 from apps.language.terms import squeezed
 from apps.language.text import one_line, tidy

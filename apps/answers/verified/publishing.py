@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer
-from apps.answers.proposals import Proposal
 from apps.answers.verified import sources
 from apps.answers.verified.models import Variant, VerifiedAnswer
 from apps.answers.verified.serving import WIDEST_FIRST

@@ -7,9 +7,9 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from apps.answers.delivery.outcomes import Outcome
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer, Citation
-from apps.answers.outcomes import Outcome
-from apps.answers.proposals import Proposal
 from apps.answers.verified import sources
 from apps.answers.verified.matching import Asked, Entry, best_match
 from apps.answers.verified.models import Variant, VerifiedAnswer

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 from pydantic import BaseModel
 
-from apps.answers import notices
+from apps.answers.delivery import notices
 from apps.answers.models import Answer
 from apps.answers.question_types import LENGTHS, QuestionType
 from apps.answers.writing.evidence import Findings

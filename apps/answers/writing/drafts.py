@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from apps.answers import notices
+from apps.answers.delivery import notices
 from apps.answers.writing.evidence import Findings
 from apps.answers.writing.faults import Fault, FaultKind, faults_of
 from apps.answers.writing.presenting import with_provisos

@@ -11,13 +11,13 @@ from typing import Any, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 
-from apps.answers import notices
 from apps.answers.conversations import recent_turns
+from apps.answers.delivery import notices
+from apps.answers.delivery.outcomes import Outcome
+from apps.answers.delivery.stages import enter
 from apps.answers.models import Answer, AnswerSettings, Attempt, Fallback, ReviewReason
-from apps.answers.outcomes import Outcome
 from apps.answers.question_types import LENGTHS, QuestionType
 from apps.answers.quoted import declined, quoted_or_declined
-from apps.answers.stages import enter
 from apps.answers.writing import drafts
 from apps.answers.writing.calls import MOST_ATTEMPTS, Calls, draft_version
 from apps.answers.writing.cleaning import without_working_text

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from apps.answers import notices
 from apps.answers.composing import cite
+from apps.answers.delivery import notices
 from apps.answers.models import Citation
 from apps.answers.writing.evidence import Findings, Source
 from apps.answers.writing.trimming import Sentence

@@ -7,7 +7,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.utils.translation import gettext as _
 
-from apps.answers.outcomes import question_key
+from apps.answers.delivery.outcomes import question_key
 from apps.evaluation.importing import records, table
 from apps.evaluation.labels import Labelled, checked
 from apps.tenants.refusals import Refusal, TooLarge

@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from apps.answers.serializers import AnswerScoresSerializer
+from apps.answers.web.serializers import AnswerScoresSerializer
 from apps.checks.serializers import ClaimSerializer
 from apps.review.decisions import LONGEST_NOTE, MOST_AT_ONCE, Action
 from apps.review.models import Item, Revision

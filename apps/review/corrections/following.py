@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from apps.answers import outdating
+from apps.answers.delivery import outdating
 from apps.documents.blocks import EntityAuthor
 from apps.documents.evidence import Layer
 from apps.documents.models import Chunk, Document, Version

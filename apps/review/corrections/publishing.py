@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from apps.answers.proposals import Proposal
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.verified import publishing
 from apps.answers.verified.models import VerifiedAnswer
 from apps.grounding.claims import CITATION_MARK

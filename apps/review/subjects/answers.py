@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.answers import releasing
-from apps.answers.display import score_parts
+from apps.answers.delivery import releasing
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer, Attempt, ReviewReason
-from apps.answers.proposals import Proposal
+from apps.answers.web.display import score_parts
 from apps.documents.models import Chunk
 from apps.jobs.lanes import Lane
 from apps.jobs.queue import enqueue

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from apps.answers.proposals import Proposal
+from apps.answers.delivery.proposals import Proposal
 from apps.answers.verified import publishing
 from apps.answers.verified.models import VerifiedAnswer
 from apps.answers.verified.serving import is_overruled

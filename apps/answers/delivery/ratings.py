@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from apps.answers import crisis
+from apps.answers.care import crisis
 from apps.answers.models import Answer
 from apps.jobs.lanes import Lane
 from apps.jobs.queue import enqueue

@@ -8,9 +8,9 @@ from typing import Any
 
 from django.utils import timezone
 
-from apps.answers import holding, notices
+from apps.answers.delivery import holding, notices
+from apps.answers.delivery.proposals import Proposal, stored_citations
 from apps.answers.models import Answer, Citation, Fallback, ReviewReason
-from apps.answers.proposals import Proposal, stored_citations
 from apps.answers.verified.models import VerifiedAnswer
 from apps.documents.models import Chunk
 from apps.grounding.verdicts import CheckedClaim

@@ -6,8 +6,10 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from apps.answers import actions, display, ratings
+from apps.answers import actions
 from apps.answers.access import attempts_of, own_answers, sensitive_answers
+from apps.answers.delivery import ratings
+from apps.answers.web import display
 from apps.documents.access import versions_in_force
 from apps.tenants import audit
 from apps.tenants.actors import Actor

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from apps.answers import news
+from apps.answers.delivery import news
 from apps.answers.models import Answer, Citation
 from apps.answers.verified.models import VerifiedAnswer
 from apps.documents.evidence import Layer

@@ -7,12 +7,14 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.answers import actions, display, ratings
-from apps.answers import serializers as shapes
+from apps.answers import actions
 from apps.answers.access import attempts_of, own_answers
+from apps.answers.delivery import ratings
 from apps.answers.models import AnswerSettings
-from apps.answers.overview import overview
-from apps.answers.serializers import AnswerSerializer
+from apps.answers.web import display
+from apps.answers.web import serializers as shapes
+from apps.answers.web.overview import overview
+from apps.answers.web.serializers import AnswerSerializer
 from apps.jobs.waiting import PREFER, wait_as_preferred
 from apps.tenants.api.schema import PAGE_PARAMETERS, page_of
 from apps.tenants.api.views import TenantView

@@ -8,8 +8,8 @@ from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from apps.answers.answering import uses_model
 from apps.answers.models import Answer, AnswerSettings, Fallback
+from apps.answers.pipeline import uses_model
 from apps.tenants.models import Organization
 
 _PERIOD = timedelta(days=30)

@@ -4,11 +4,11 @@ import dataclasses
 
 from django.utils import timezone, translation
 
-from apps.answers import news, notices
-from apps.answers.holding import contact_for
+from apps.answers.delivery import news, notices
+from apps.answers.delivery.holding import contact_for
+from apps.answers.delivery.outcomes import attach
+from apps.answers.delivery.proposals import Proposal, citation_for
 from apps.answers.models import Answer, Citation
-from apps.answers.outcomes import attach
-from apps.answers.proposals import Proposal, citation_for
 from apps.jobs import streams
 from apps.tenants import audit
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from apps.answers import notices
-from apps.answers.answering import uses_model
 from apps.answers.conversations import recent_turns
+from apps.answers.delivery import notices
 from apps.answers.models import Answer, AnswerSettings, Citation
+from apps.answers.pipeline import uses_model
 from apps.documents.access import readable_chunks
 from apps.documents.marking import laid_out
 from apps.documents.timeliness import period_note

@@ -7,10 +7,10 @@ from django.utils import translation
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from apps.answers import notices
 from apps.answers.actions import AUDIENCES
+from apps.answers.delivery import notices
+from apps.answers.delivery.ratings import LONGEST_COMMENT
 from apps.answers.models import LONGEST_ID, Answer, AnswerSettings, Attempt, Citation
-from apps.answers.ratings import LONGEST_COMMENT
 from apps.checks.serializers import ClaimSerializer
 from apps.tenants.directory import Contact
 

@@ -9,9 +9,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from apps.answers import actions, display, ratings
+from apps.answers import actions
 from apps.answers.access import link_digest, linked_answer
+from apps.answers.delivery import ratings
 from apps.answers.models import Answer, AnswerSettings
+from apps.answers.web import display
 from apps.documents.access import readable_chunks
 from apps.documents.marking import laid_out
 from apps.language.sentences import Span

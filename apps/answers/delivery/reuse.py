@@ -9,9 +9,9 @@ import uuid
 
 from django.utils import timezone
 
+from apps.answers.delivery.outcomes import Outcome
+from apps.answers.delivery.proposals import Proposal, citation_for
 from apps.answers.models import Answer, Fallback, ReviewReason
-from apps.answers.outcomes import Outcome
-from apps.answers.proposals import Proposal, citation_for
 from apps.documents.access import readable_collections
 from apps.documents.models import Chunk
 from apps.grounding.verdicts import CheckedClaim

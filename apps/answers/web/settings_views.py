@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from apps.answers import actions
 from apps.answers.models import AnswerSettings
-from apps.answers.overview import overview, public_address
+from apps.answers.web.overview import overview, public_address
 from apps.tenants.actors import Actor
 from apps.tenants.pages import form_status, page, submitted
 from apps.tenants.roles import Scope

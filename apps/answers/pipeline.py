@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from django.utils import translation
 
-from apps.answers import notices, parts, reuse
+from apps.answers import parts
 from apps.answers.access import reader_of
 from apps.answers.conversations import recent_turns, standing_alone
+from apps.answers.delivery import notices, reuse
+from apps.answers.delivery.outcomes import Outcome, finish
+from apps.answers.delivery.stages import enter
 from apps.answers.models import Answer, AnswerSettings, Fallback
-from apps.answers.outcomes import Outcome, finish
 from apps.answers.question_types import guess_type
 from apps.answers.quoted import quoted_or_declined
 from apps.answers.quoting import HITS_READ
-from apps.answers.stages import enter
 from apps.answers.superseding import current_choice
 from apps.answers.verified.serving import verified_outcome
 from apps.jobs.running import Run
