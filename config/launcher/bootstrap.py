@@ -51,6 +51,8 @@ def _step(title: str, stamp: Path, *commands: Sequence[str | Path]) -> None:
 
 def _isolated() -> dict[str, str]:
     foreign = {"PYTHONHOME", "PYTHONPATH", "VIRTUAL_ENV", "PIP_USER", "PIP_REQUIRE_VIRTUALENV"}
+    # Every uploaded file starts a process, which would otherwise compile all that it imports.
+    foreign.add("PYTHONDONTWRITEBYTECODE")
     kept = {name: value for name, value in os.environ.items() if name not in foreign}
     return kept | {"PYTHONNOUSERSITE": "1", "PIP_ROOT_USER_ACTION": "ignore"}
 
