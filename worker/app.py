@@ -18,6 +18,7 @@ from apps.jobs.broker import WORK_TASK, celery  # noqa: E402
 from apps.jobs.lanes import Lane  # noqa: E402
 from apps.jobs.turns import Turns  # noqa: E402
 from apps.language.inference.client import inference  # noqa: E402
+from apps.tenants import posting  # noqa: E402
 from config.safeguards import refuse_unsafe_role  # noqa: E402
 from worker.kinds import HANDLERS  # noqa: E402
 
@@ -57,10 +58,26 @@ def _keep_sweeping(lanes: list[Lane]) -> None:
         _stopping.wait(_SWEEP_SECONDS)
 
 
+def _keep_posting() -> None:
+    """In a thread of its own: mail needs neither Redis nor the models, and waits for neither."""
+    while not _stopping.is_set():
+        try:
+            if posting.post_a_round():
+                continue
+            posting.forget_old_letters()
+        except Exception as error:
+            logger.warning("Posting failed with %s and will be repeated", type(error).__name__)
+        finally:
+            connection.close()
+        _stopping.wait(_SWEEP_SECONDS)
+
+
 @worker_ready.connect
 def _start_sweeper(**signal: Any) -> None:
     lanes = [lane for lane in Lane if lane in app.amqp.queues.consume_from]
     threading.Thread(target=_keep_sweeping, args=[lanes], daemon=True).start()
+    if Lane.BACKGROUND in lanes:
+        threading.Thread(target=_keep_posting, daemon=True).start()
 
 
 @worker_shutting_down.connect

@@ -14,7 +14,7 @@ from apps.jobs.models import Job
 from apps.jobs.running import Run
 from apps.operations import tables
 from apps.operations.erasing import delete_unused_accounts
-from apps.tenants import audit
+from apps.tenants import audit, mail
 from apps.tenants.actors import Actor
 from apps.tenants.models import ApiKey, AuditEntry, Invitation, JoinCode, Membership, Organization
 
@@ -30,6 +30,7 @@ def close_organization(actor: Actor) -> Job:
     # A new slug closes the public page too, and frees the old one.
     Organization.objects.filter(id=organization.id).update(slug=f"deleted-{secrets.token_hex(16)}")
     ApiKey.objects.update(revoked_at=now)
+    mail.own_letters().delete()
     people = list(Membership.objects.values_list("user_id", flat=True))
     for table in (Invitation, JoinCode, Membership):
         table.objects.all().delete()

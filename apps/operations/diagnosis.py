@@ -12,6 +12,8 @@ from django.db.migrations.executor import MigrationExecutor
 
 from apps.jobs.broker import redis_client
 from apps.operations import health, stuck
+from apps.tenants import posting
+from apps.tenants.models import Letter
 
 Check = Callable[[], Iterator[str]]
 
@@ -43,7 +45,9 @@ def _mail() -> Iterator[str]:
         with mail.get_connection():
             pass
     elif settings.PRODUCTION:
-        yield f"GYOJEONG_SMTP_HOST is not set, so mail only goes to {settings.EMAIL_FILE_PATH}."
+        yield "GYOJEONG_SMTP_HOST is not set, so no mail can be sent."
+    if late := posting.unsent_letters().filter(status=Letter.Status.RETRYING).count():
+        yield f"{late} mails could not be sent yet. See /operator/tenants/letter/."
 
 
 def _deployment() -> Iterator[str]:

@@ -14,10 +14,10 @@ from apps.answers.models import Answer
 from apps.jobs.models import Job, Stream
 from apps.operations import exports, tables
 from apps.operations.models import Export
-from apps.tenants import audit
+from apps.tenants import audit, mail
 from apps.tenants.actors import Actor, memberships_of
 from apps.tenants.members import remove_member
-from apps.tenants.models import AuditEntry, Invitation, Membership, User
+from apps.tenants.models import AuditEntry, Invitation, Letter, Membership, User
 from apps.tenants.roles import Scope
 
 
@@ -36,8 +36,10 @@ def erase_person(actor: Actor, user: User) -> None:
     # A removed member's questions no longer point at them, but the audit log knows which they are.
     asked = AuditEntry.objects.filter(action="question.asked", user_id=user.id).values("subject_id")
     _erase(Answer.objects.filter(id__in=asked))
+    mail.own_letters().filter(to=user.email).delete()
     Invitation.objects.filter(email=user.email).delete()
     if member := Membership.objects.filter(user=user).first():
+        mail.recall(member.consents.values_list("id", flat=True))
         _erase(
             row
             for key in tables.keys_to(Membership)
@@ -88,4 +90,5 @@ def _erase(rows: Iterable[models.Model]) -> None:
 def delete_unused_accounts(user_ids: Iterable[uuid.UUID]) -> None:
     for user in User.objects.filter(id__in=user_ids, is_operator=False).select_for_update():
         if not memberships_of(user):
+            Letter.objects.filter(sender_id=None, to=user.email).delete()
             user.delete()

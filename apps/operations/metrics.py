@@ -12,6 +12,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from apps.operations import health
+from apps.tenants import posting
 from apps.tenants.models import Organization
 
 REQUEST_SECONDS = Histogram(
@@ -32,10 +33,11 @@ class _Installation(Collector):
         yield up
         try:
             yield from _jobs()
-            count = Organization.objects.count()
+            count, unsent = Organization.objects.count(), posting.unsent_letters().count()
         except DatabaseError:
             return
         yield GaugeMetricFamily("gyojeong_organizations", "Organisations.", count)
+        yield GaugeMetricFamily("gyojeong_unsent_mail", "Mail that failed or is retried.", unsent)
 
 
 def _jobs() -> Iterator[GaugeMetricFamily]:

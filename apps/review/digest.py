@@ -23,7 +23,7 @@ def send_digests(run: Run) -> None:
     declined = Desk.objects.filter(wants_digest=False).values("member")
     for member in reviewers().exclude(id__in=declined):
         actor = Actor.of_member(member)
-        # A step, so that a retry after a mail failure writes to nobody twice.
+        # A step, so that a retry writes to nobody twice.
         run.step(str(member.id), lambda: _send(actor, member.user.email))  # noqa: B023
 
 

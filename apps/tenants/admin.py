@@ -15,8 +15,8 @@ from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext_lazy as _
 
-from apps.tenants import audit, quotas
-from apps.tenants.models import Membership, Organization, Plan, User
+from apps.tenants import audit, posting, quotas
+from apps.tenants.models import Letter, Membership, Organization, Plan, User
 from apps.tenants.roles import Role
 from apps.tenants.scope import tenant_scope
 
@@ -105,3 +105,23 @@ class UserAdmin(_ChangeOnly):
         for user in users:
             self.log_change(request, user, "Turned off the second factor.")
         self.message_user(request, _("저장했습니다."))
+
+
+@admin.register(Letter)
+class LetterAdmin(_ChangeOnly):
+    """No subjects: one can tell that a pupil asked for help."""
+
+    list_display = ["created_at", "to", "status", "problem"]
+    list_display_links = None
+    list_filter = ["status", "problem"]
+    ordering = ["-created_at"]
+    fields = readonly_fields = list_display
+    actions = ["send_again"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Letter]:
+        return posting.unsent_letters()
+
+    @admin.action(description=_("다시 보내기"))
+    def send_again(self, request: HttpRequest, letters: QuerySet[Letter]) -> None:
+        count = posting.try_again(letters)
+        self.message_user(request, _("메일 %(count)s통을 다시 보냅니다.") % {"count": count})

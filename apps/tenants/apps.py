@@ -9,7 +9,8 @@ class TenantsConfig(AppConfig):
     verbose_name = _("기관")
 
     def ready(self) -> None:
-        from apps.tenants import isolation, scope
+        # `invitations` listens for the letters that a worker has sent.
+        from apps.tenants import invitations, isolation, scope  # noqa: F401
 
         connection_created.connect(scope.attach)
         post_migrate.connect(isolation.grant_app_role, sender=self)

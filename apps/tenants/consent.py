@@ -64,24 +64,26 @@ def give_own_consent(actor: Actor, number: int) -> None:
         _give(actor, Consent(member=member, notice=notice, way=Consent.Way.OWN))
 
 
+@transaction.atomic
 def ask_guardian(actor: Actor, number: int, guardian_name: str, guardian_email: str) -> None:
     """From here on the member counts as under 14, until the school says otherwise."""
     member, notice, token = _reader(actor), _notice_as_read(number), tokens.new_token()
     if guardian_email.lower() == member.user.email:
         raise Refusal("invalid", _("본인의 주소가 아닌 보호자의 이메일을 적어 주세요."))
     rates.limit(f"guardian:{member.id}", _GUARDIAN_MAILS_AN_HOUR, 3600)
-    with transaction.atomic():
-        Membership.objects.filter(id=member.id).update(needs_guardian=True)
-        member.consents.filter(given_at=None).delete()
-        request = Consent.objects.create(
-            member=member,
-            notice=notice,
-            way=Consent.Way.GUARDIAN_BY_MAIL,
-            guardian_name=one_line(guardian_name),
-            guardian_email=guardian_email.lower(),
-            digest=tokens.digest(token),
-        )
-        audit.record(actor, "consent.requested", request.id)
+    Membership.objects.filter(id=member.id).update(needs_guardian=True)
+    unanswered = member.consents.filter(given_at=None)
+    mail.recall(unanswered.values_list("id", flat=True))
+    unanswered.delete()
+    request = Consent.objects.create(
+        member=member,
+        notice=notice,
+        way=Consent.Way.GUARDIAN_BY_MAIL,
+        guardian_name=one_line(guardian_name),
+        guardian_email=guardian_email.lower(),
+        digest=tokens.digest(token),
+    )
+    audit.record(actor, "consent.requested", request.id)
     words = {
         "school": actor.organization.name,
         "child": str(member.user),
@@ -90,13 +92,8 @@ def ask_guardian(actor: Actor, number: int, guardian_name: str, guardian_email: 
     body = _(
         "%(child)s 학생이 %(school)s의 질문 서비스를 쓰려면 보호자의 동의가 필요합니다. 아래 주소에서 안내문을 읽고 동의해 주세요. 같은 주소에서 언제든 철회할 수 있습니다.\n\n%(link)s"
     )
-    try:
-        mail.send(guardian_email, _("%(school)s: 보호자 동의 요청") % words, body % words)
-    except (OSError, ValueError):
-        request.delete()
-        raise Refusal(
-            "unavailable", _("메일을 보내지 못했습니다. 주소를 확인하고 다시 시도해 주세요."), 503
-        ) from None
+    subject = _("%(school)s: 보호자 동의 요청") % words
+    mail.send(request.guardian_email, subject, body % words, about=request.id)
 
 
 def find_guardian_request(token: str) -> Consent:

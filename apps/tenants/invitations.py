@@ -1,25 +1,27 @@
-"""Invite people by e-mail. A job sends the mail and makes each link, so only its hash is stored."""
+"""Invite people by e-mail. An invitation keeps only the hash of its link."""
 
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, Value, When
+from django.db.models.functions import Coalesce
+from django.dispatch import receiver
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.module_loading import import_string
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from apps.language.text import one_line
-from apps.tenants import audit, mail, quotas, rates, tokens
+from apps.tenants import audit, mail, posting, quotas, rates, tokens
 from apps.tenants.actors import Actor
 from apps.tenants.locks import take_turn
-from apps.tenants.models import Invitation, Membership, User
-from apps.tenants.organizations import admit
+from apps.tenants.models import Invitation, Letter, Membership, User
+from apps.tenants.organizations import admit, discard_invitations
 from apps.tenants.refusals import Forbidden, Refusal, one
 from apps.tenants.roles import Role, Scope
 from apps.tenants.scope import tenant_scope
@@ -47,6 +49,14 @@ def open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(expires_at__gt=timezone.now())
 
 
+def listed() -> QuerySet[Invitation]:
+    """Each with `mail_status`, also where its letter is no longer kept."""
+    without_letter = Case(
+        When(sent_at=None, then=Value(Letter.Status.FAILED)), default=Value(Letter.Status.SENT)
+    )
+    return Invitation.objects.annotate(mail_status=Coalesce(mail.status_of_each(), without_letter))
+
+
 def member_addresses(emails: Sequence[str]) -> set[str]:
     members = Membership.objects.filter(user__email__in=emails)
     return set(members.values_list("user__email", flat=True))
@@ -65,11 +75,11 @@ def invite(actor: Actor, invitees: Sequence[Invitee]) -> list[Invitation]:
             "emails": ", ".join(sorted(members)[:10])
         }
         raise Refusal("already_member", message, 409)
-    Invitation.objects.filter(email__in=by_address).delete()
+    discard_invitations(Invitation.objects.filter(email__in=by_address))
     quotas.check_members(open_invitations().count() + len(by_address))
     for email in by_address:
         _count_mail(actor, email)
-    made = Invitation.objects.bulk_create(
+    made = [
         Invitation(
             email=email,
             name=one_line(invitee.name),
@@ -78,10 +88,11 @@ def invite(actor: Actor, invitees: Sequence[Invitee]) -> list[Invitation]:
             expires_at=timezone.now() + LIFETIME,
         )
         for email, invitee in by_address.items()
-    )
+    ]
+    mail.send_in_bulk([_with_new_link(actor, invitation) for invitation in made])
+    Invitation.objects.bulk_create(made)
     for invitation in made:
         audit.record(actor, "invitation.created", invitation.id, role=invitation.role)
-    _send_later(actor)
     return made
 
 
@@ -89,19 +100,21 @@ def invite(actor: Actor, invitees: Sequence[Invitee]) -> list[Invitation]:
 def resend_invitation(actor: Actor, invitation_id: uuid.UUID) -> Invitation:
     """The earlier link stops working."""
     actor.require(Scope.MANAGE)
+    # The letter first, as the worker that posts it locks it first.
+    mail.recall([invitation_id])
     invitation = one(Invitation.objects.select_for_update(), id=invitation_id)
     _count_mail(actor, invitation.email)
-    invitation.digest, invitation.sent_at = "", None
+    mail.send_in_bulk([_with_new_link(actor, invitation)])
     invitation.expires_at = timezone.now() + LIFETIME
     invitation.save()
     audit.record(actor, "invitation.resent", invitation.id)
-    _send_later(actor)
     return invitation
 
 
 @transaction.atomic
 def withdraw_invitation(actor: Actor, invitation_id: uuid.UUID) -> None:
     actor.require(Scope.MANAGE)
+    mail.recall([invitation_id])
     one(Invitation.objects.select_for_update(), id=invitation_id).delete()
     audit.record(actor, "invitation.withdrawn", invitation_id)
 
@@ -132,39 +145,30 @@ def accept_invitation(user: User, token: str) -> Membership:
         return member or admit(user, invitation.role, invitation.needs_guardian, invitation=spent)
 
 
-def send_waiting_invitations() -> None:
-    """One address that the mail server refuses holds up no other. It fails the job at the end."""
-    waiting, failure = open_invitations().filter(sent_at=None), None
-    for invitation_id in list(waiting.order_by("created_at").values_list("id", flat=True)):
-        try:
-            with transaction.atomic():
-                free = waiting.select_for_update(skip_locked=True)
-                if invitation := free.filter(id=invitation_id).first():
-                    _send(invitation)
-        except (OSError, ValueError) as error:
-            failure = error
-    if failure:
-        raise failure
-
-
-def _send(invitation: Invitation) -> None:
+def _with_new_link(actor: Actor, invitation: Invitation) -> mail.Mail:
+    """The caller saves the invitation."""
     token = tokens.new_token()
-    invitation.digest, invitation.sent_at = tokens.digest(token), timezone.now()
-    invitation.save()
+    invitation.digest, invitation.sent_at = tokens.digest(token), None
     words = {
-        "school": invitation.organization.name,
+        "school": actor.organization.name,
         "link": mail.absolute(reverse("invitation", args=[token])),
         "days": LIFETIME.days,
     }
-    body = _(
-        "%(school)s에서 교정에 초대했습니다. %(days)s일 안에 아래 주소를 열어 주세요.\n\n%(link)s\n\n모르는 초대라면 이 메일을 지우시면 됩니다."
-    )
-    mail.send(invitation.email, _("%(school)s에서 초대했습니다") % words, body % words)
+    # The language that the admin reads in says nothing of the invitee's.
+    with translation.override(settings.LANGUAGE_CODE):
+        subject = _("%(school)s에서 초대했습니다")
+        body = _(
+            "%(school)s에서 교정에 초대했습니다. %(days)s일 안에 아래 주소를 열어 주세요.\n\n%(link)s\n\n모르는 초대라면 이 메일을 지우시면 됩니다."
+        )
+    return mail.Mail(invitation.email, subject % words, body % words, about=invitation.id)
+
+
+@receiver(posting.went)
+def _note_sending(letter: Letter, **signal: Any) -> None:
+    if letter.sender_id and letter.about:
+        with tenant_scope(letter.sender_id):
+            Invitation.objects.filter(id=letter.about).update(sent_at=timezone.now())
 
 
 def _count_mail(actor: Actor, email: str) -> None:
     rates.limit(f"invite:{actor.organization.id}:{email}", _MAILS_A_DAY_TO_ONE_ADDRESS, 24 * 3600)
-
-
-def _send_later(actor: Actor) -> None:
-    import_string(settings.ENQUEUE_MAIL)("tenants.send_invitations", actor.organization.id)

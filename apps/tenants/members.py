@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from redis import RedisError
 
 from apps.language.text import one_line
-from apps.tenants import audit
+from apps.tenants import audit, mail
 from apps.tenants.actors import Actor, members_with_consent
 from apps.tenants.locks import take_turn
 from apps.tenants.models import Membership
@@ -63,6 +63,7 @@ def remove_member(actor: Actor, member_id: uuid.UUID) -> None:
             _require_owner(actor)
     _keep_an_owner(member)
     audit.record(actor, "member.removed", member_id, user=str(member.user_id))
+    mail.recall(member.consents.values_list("id", flat=True))
     member.delete()
     transaction.on_commit(functools.partial(_wake_sockets, member_id))
 

@@ -4,11 +4,12 @@ import secrets
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from apps.language.text import one_line
-from apps.tenants import audit, quotas
+from apps.tenants import audit, mail, quotas
 from apps.tenants.actors import Actor
 from apps.tenants.locks import take_turn
 from apps.tenants.models import Invitation, Membership, Organization, User
@@ -102,5 +103,11 @@ def _new_member(user: User, role: str, needs_guardian: bool) -> Membership:
     # Whichever way they came, an invitation is spent, but what it says of their age still holds.
     invited = Invitation.objects.filter(email=user.email)
     needs_guardian = needs_guardian or invited.filter(needs_guardian=True).exists()
-    invited.delete()
+    discard_invitations(invited)
     return Membership.objects.create(user=user, role=role, needs_guardian=needs_guardian)
+
+
+def discard_invitations(invitations: QuerySet[Invitation]) -> None:
+    """Their letters first, as the worker that posts one locks it first."""
+    mail.recall(invitations.values_list("id", flat=True))
+    invitations.delete()

@@ -9,6 +9,7 @@ site = [
     path("organizations/new", entering.found, name="found"),
     path("invitations/<str:token>", entering.invitation, name="invitation"),
     path("join", entering.join, name="join"),
+    path("letters/<uuid:letter_id>", entering.letter, name="letter"),
     path("guardians/<str:token>", privacy.guardian, name="guardian"),
 ]
 

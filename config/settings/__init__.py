@@ -86,6 +86,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "apps.tenants.pages.page_context",
+                "apps.tenants.accounts.awaited_letter",
             ],
         },
     }
@@ -148,7 +149,8 @@ SERVESTATIC_USE_FINDERS = True
 # Mail and cookies
 
 EMAIL_HOST = os.environ.get("GYOJEONG_SMTP_HOST", "")
-EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else 'filebased'}.EmailBackend"
+_MAIL_GOES_BY = "smtp" if EMAIL_HOST or PRODUCTION else "filebased"
+EMAIL_BACKEND = f"django.core.mail.backends.{_MAIL_GOES_BY}.EmailBackend"
 EMAIL_FILE_PATH = HOME / "mail"
 EMAIL_PORT = port("GYOJEONG_SMTP_PORT", 587)
 EMAIL_HOST_USER = os.environ.get("GYOJEONG_SMTP_USER", "")

@@ -17,8 +17,6 @@ _SIGNUP = os.environ.get("GYOJEONG_SIGNUP") or "open"
 if _SIGNUP not in ("open", "closed"):
     raise ImproperlyConfigured(f"GYOJEONG_SIGNUP must be open or closed, not {_SIGNUP!r}.")
 SIGNUP_IS_OPEN = _SIGNUP == "open"
-# `tenants` lies below `jobs`, and cannot import it.
-ENQUEUE_MAIL = "apps.jobs.errands.enqueue_mail"
 
 AUTH_USER_MODEL = "tenants.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -35,7 +33,8 @@ ACCOUNT_SIGNUP_FORM_CLASS = "apps.tenants.signup.NameForm"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 # A class must be able to join in one lesson. An invitation confirms its address by itself.
 ACCOUNT_EMAIL_VERIFICATION = "optional"
-ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+# The adapter turns this mail into a rehearsal, so that the page reads the same without an account.
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = True
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_MAX_EMAIL_ADDRESSES = 3
 # A whole school shares one address, so the tight limits are those on one account.

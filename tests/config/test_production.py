@@ -59,3 +59,8 @@ def test_a_server_refuses_a_role_that_bypasses_the_policies(stack, database, ser
         sys.executable, "-c", f"import {server}", DATABASE_URL=stack.home.database_url(OWNER_ROLE)
     )
     assert started.returncode == 1 and "row-level security" in started.stderr
+
+
+def test_production_never_writes_mail_to_disk():
+    shown = run(sys.executable, "-c", "from config.settings import *; print(EMAIL_BACKEND)")
+    assert ".smtp." in shown.stdout

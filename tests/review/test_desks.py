@@ -1,6 +1,5 @@
 from datetime import timedelta
 
-from django.core import mail
 from django.utils import timezone
 
 from apps.jobs.queue import enqueue
@@ -8,9 +7,10 @@ from apps.jobs.running import Handler, run_job
 from apps.review import live
 from apps.review.digest import send_digests
 from apps.review.models import Item
-from apps.tenants.models import Department
+from apps.tenants.models import Department, Membership
 from apps.tenants.roles import Role
 from tests.review.queues import LEAVE, UNKNOWN, complain, items
+from tests.support.mailbox import mails_to
 from tests.support.school import watch
 
 
@@ -18,7 +18,8 @@ def digests(school):
     with school.scope():
         job = enqueue("digest", school.organization.id, "unserved")
         run_job(job.id, {"digest": Handler(send_digests)})
-    return {message.to[0]: message.body for message in mail.outbox}
+        addresses = list(Membership.objects.values_list("user__email", flat=True))
+    return {address: body for address in addresses for body in mails_to(address)}
 
 
 def test_the_digest_puts_overdue_holds_first_and_quotes_nobody(library):

@@ -1,12 +1,12 @@
 import json
 
 import pytest
-from django.conf import settings
 
 from apps.documents.models import Chunk, Collection, Document
 from apps.jobs.models import Event
 from apps.tenants import knowledge
 from tests.review.queues import LEAVE, UNKNOWN, decide, error, items
+from tests.support.mailbox import mails_to
 
 
 @pytest.fixture
@@ -56,9 +56,8 @@ def test_approval_releases_everyone_who_waits_and_tells_them(holding):
     assert "30일 전까지" in student.client.get(page).text
     assert "기다리던 답변" not in student.get("ask").text
     holding.settle()
-    mails = [path.read_text() for path in settings.EMAIL_FILE_PATH.iterdir()]
-    [mail] = [text for text in mails if student.user.email in text]
-    assert page in mail.replace("=\n", "") and "휴학" not in mail
+    [mail] = mails_to(student.user.email)
+    assert page in mail and "휴학" not in mail
 
 
 def test_rejection_gives_a_contact_and_keeps_the_reason_from_the_asker(holding):

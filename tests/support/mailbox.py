@@ -8,11 +8,19 @@ from pathlib import Path
 from django.conf import settings
 from django.core import mail
 
+from apps.tenants import posting
 from tests.support.waiting import eventually
+
+
+def post(address):
+    """Do the worker's part for one address, or wait for a worker that has begun."""
+    due = posting.due_letters().filter(to=address)
+    eventually(lambda: not posting.post_one(due) and not due.exists())
 
 
 def mails_to(address):
     """Their bodies."""
+    post(address)
     filed = [
         email.message_from_bytes(part, policy=email.policy.default)
         for path in sorted(Path(settings.EMAIL_FILE_PATH).glob("*"))

@@ -30,6 +30,7 @@ ROUTES = [
     Route("join", public=True),
     Route("invitation", ids={"token": "unknown_token"}, public=True),
     Route("guardian", ids={"token": "unknown_token"}, public=True),
+    Route("letter", ids={"letter_id": "key_id"}, public=True),
     Route("api-reference", public=True),
 ]
 

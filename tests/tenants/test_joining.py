@@ -1,18 +1,15 @@
-import smtplib
-from datetime import timedelta
-
 import pytest
 from allauth.account.models import EmailAddress
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from apps.tenants import invitations, join_codes, mail, members
+from apps.tenants import join_codes, members
 from apps.tenants.actors import Actor, memberships_of
 from apps.tenants.models import Invitation, JoinCode, Plan, User
 from apps.tenants.refusals import Refusal
 from apps.tenants.roles import Role
-from tests.support.mailbox import mailed_path, mails_to
+from tests.support.mailbox import mailed_path
 from tests.support.school import PASSWORD, at_once, key_client, new_address
 
 
@@ -22,9 +19,7 @@ def sign_up(client, email):
     return User.objects.filter(email=email).first()
 
 
-def link_for(school, email, besides=()):
-    with school.scope():
-        invitations.send_waiting_invitations()
+def link_for(email, besides=()):
     return mailed_path(email, "/invitations/", besides)
 
 
@@ -54,7 +49,7 @@ def test_closed_sign_up_admits_only_the_invited_and_founds_nothing(office, setti
     client, email = Client(), new_address()
     assert sign_up(client, email) is None
     office.owner.post("invitations", emails=email.upper(), role="teacher")
-    link = link_for(office, email)
+    link = link_for(email)
     client.get(link)
     user = sign_up(client, email)
     assert client.post(link).url == office.url("ask")
@@ -67,16 +62,16 @@ def test_closed_sign_up_admits_only_the_invited_and_founds_nothing(office, setti
 def test_a_link_is_for_its_address_and_ends_when_resent_expired_or_withdrawn(office, other_office):
     api, guest = key_client(office.key()), other_office.teacher
     made = api.post("/api/v1/invitations", {"email": guest.user.email}).json()
-    first = link_for(office, guest.user.email)
+    first = link_for(guest.user.email)
     assert other_office.owner.client.post(first).status_code == 403
     office.owner.post("invitation-resend", made["id"])
-    second = link_for(office, guest.user.email, [first])
+    second = link_for(guest.user.email, [first])
     assert [guest.client.get(link).status_code for link in (first, second)] == [404, 200]
     with office.scope():
         Invitation.objects.update(expires_at=timezone.now())
     assert guest.client.post(second).status_code == 404
     api.post(f"/api/v1/invitations/{made['id']}/resend")
-    third = link_for(office, guest.user.email, [first, second])
+    third = link_for(guest.user.email, [first, second])
     assert api.delete(f"/api/v1/invitations/{made['id']}").status_code == 204
     assert guest.client.post(third).status_code == 404
 
@@ -93,26 +88,6 @@ def test_refused_invitations_keep_what_was_typed_and_invite_nobody(office):
     assert owner.post("invitations", emails=new, role="owner").status_code == 400
     with office.scope():
         assert not Invitation.objects.exists()
-
-
-def test_one_refused_address_holds_up_no_other(office, monkeypatch):
-    bad, good, send = new_address(), new_address(), mail.send
-
-    def picky(to, *message):
-        if to == bad:
-            raise smtplib.SMTPRecipientsRefused({})
-        send(to, *message)
-
-    monkeypatch.setattr(mail, "send", picky)
-    with office.scope():
-        for email in (bad, good):
-            Invitation.objects.create(
-                email=email, role="student", expires_at=timezone.now() + timedelta(1)
-            )
-        with pytest.raises(OSError):
-            invitations.send_waiting_invitations()
-        assert Invitation.objects.get(sent_at=None).email == bad
-    assert len(mails_to(good)) == 1
 
 
 def test_a_code_works_however_it_is_typed_even_with_sign_up_closed(office, settings):

@@ -12,7 +12,7 @@ from apps.tenants import consent, invitations, join_codes, members
 from apps.tenants.api import people_serializers as shapes
 from apps.tenants.api.schema import PAGE_PARAMETERS, page_of
 from apps.tenants.api.views import ManagingView
-from apps.tenants.models import Invitation, JoinCode
+from apps.tenants.models import JoinCode
 from apps.tenants.refusals import NotFound, one
 from apps.tenants.roles import Scope
 from apps.tenants.roster.importing import import_roster, preview_roster
@@ -83,6 +83,10 @@ class Notice(ManagingView):
         return Response(shapes.PrivacyNoticeSerializer(notice).data)
 
 
+def _invitation(invitation_id: uuid.UUID) -> Any:
+    return shapes.InvitationSerializer(one(invitations.listed(), id=invitation_id)).data
+
+
 class Invitations(ManagingView):
     @extend_schema(
         parameters=PAGE_PARAMETERS,
@@ -90,15 +94,13 @@ class Invitations(ManagingView):
         responses=page_of(shapes.InvitationSerializer),
     )
     def get(self, request: Request) -> Response:
-        return self.paged(Invitation.objects.all(), shapes.InvitationSerializer)
+        return self.paged(invitations.listed(), shapes.InvitationSerializer)
 
     @extend_schema(request=shapes.InviteeSerializer, responses={201: shapes.InvitationSerializer})
     def post(self, request: Request) -> Response:
         """The link goes by mail alone. It replaces an earlier invitation to the same address."""
         invitee = invitations.Invitee(**self.validated(shapes.InviteeSerializer))
-        return Response(
-            shapes.InvitationSerializer(invitations.invite(self.actor, [invitee])[0]).data, 201
-        )
+        return Response(_invitation(invitations.invite(self.actor, [invitee])[0].id), 201)
 
 
 class OneInvitation(ManagingView):
@@ -112,11 +114,8 @@ class InvitationResend(ManagingView):
     @extend_schema(request=None, responses=shapes.InvitationSerializer)
     def post(self, request: Request, invitation_id: uuid.UUID) -> Response:
         """Mail a new link. The earlier one stops working."""
-        return Response(
-            shapes.InvitationSerializer(
-                invitations.resend_invitation(self.actor, invitation_id)
-            ).data
-        )
+        invitations.resend_invitation(self.actor, invitation_id)
+        return Response(_invitation(invitation_id))
 
 
 class JoinCodes(ManagingView):

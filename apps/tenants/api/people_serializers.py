@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from apps.tenants import consent, join_codes
 from apps.tenants.invitations import INVITABLE_ROLES
-from apps.tenants.models import Consent, Invitation, JoinCode, Membership, PrivacyNotice
+from apps.tenants.models import Consent, Invitation, JoinCode, Letter, Membership, PrivacyNotice
 from apps.tenants.roles import Role
 
 
@@ -80,6 +80,8 @@ class InviteeSerializer(serializers.Serializer[Any]):
 
 
 class InvitationSerializer(serializers.ModelSerializer[Invitation]):
+    mail_status = serializers.ChoiceField(Letter.Status.choices)
+
     class Meta:
         model = Invitation
         fields = [
@@ -88,6 +90,7 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
             "name",
             "role",
             "needs_guardian",
+            "mail_status",
             "sent_at",
             "expires_at",
             "created_at",

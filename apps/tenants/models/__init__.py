@@ -12,6 +12,7 @@ from apps.tenants.models.core import (
     User,
 )
 from apps.tenants.models.joining import Consent, Invitation, JoinCode, PrivacyNotice
+from apps.tenants.models.passing import Letter
 
 __all__ = [
     "ApiKey",
@@ -23,6 +24,7 @@ __all__ = [
     "Invitation",
     "JoinCode",
     "KnowledgeChange",
+    "Letter",
     "Membership",
     "Organization",
     "Plan",

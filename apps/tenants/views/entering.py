@@ -1,5 +1,6 @@
 """The pages outside any organisation: choosing one, founding one, and the ways into one."""
 
+import uuid
 from typing import cast
 
 from allauth.account.adapter import get_adapter
@@ -13,9 +14,9 @@ from apps.tenants import founding, invitations, join_codes, rates
 from apps.tenants.accounts import INVITATION_IN_SESSION, JOIN_CODE_IN_SESSION
 from apps.tenants.actors import Actor, memberships_of
 from apps.tenants.forms.people import FoundingForm, JoinForm
-from apps.tenants.models import User
+from apps.tenants.models import Letter, User
 from apps.tenants.pages import form_status, open_page, refusal_on, submitted
-from apps.tenants.refusals import NotFound, Refusal
+from apps.tenants.refusals import NotFound, Refusal, one
 from apps.tenants.roles import Scope
 
 # Room for a whole school behind one address, and still millennia for guessing 40 bits.
@@ -78,3 +79,11 @@ def join(request: HttpRequest) -> HttpResponse:
                 return redirect("ask", code.organization.slug)
     context = {"form": form, "code": None if form.errors else code}
     return render(request, "tenants/join.html", context, status=form_status(form))
+
+
+@open_page()
+def letter(request: HttpRequest, letter_id: uuid.UUID) -> HttpResponse:
+    """How a mail about an account is doing. It names no address."""
+    found = one(Letter.objects.filter(sender_id=None), id=letter_id)
+    context = {"letter": found, "is_reset": "reset" in request.GET}
+    return render(request, "tenants/_letter.html", context)

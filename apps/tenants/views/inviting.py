@@ -16,7 +16,7 @@ from apps.tenants import invitations, join_codes, mail
 from apps.tenants.actors import Actor
 from apps.tenants.forms.people import InvitationForm, JoinCodeForm, RosterForm
 from apps.tenants.invitations import Invitee
-from apps.tenants.models import Invitation, JoinCode
+from apps.tenants.models import JoinCode
 from apps.tenants.pages import form_status, page, refusal_on, submitted
 from apps.tenants.refusals import Refusal, one
 from apps.tenants.roles import Scope
@@ -41,7 +41,7 @@ def invitation_list(request: HttpRequest, actor: Actor) -> HttpResponse:
                 actor, [Invitee(email, **form.cleaned_data) for email in emails]
             )
             return _invited(request, actor, len(made))
-    waiting = Paginator(Invitation.objects.order_by("-created_at", "id"), _INVITATIONS_ON_A_PAGE)
+    waiting = Paginator(invitations.listed().order_by("-created_at", "id"), _INVITATIONS_ON_A_PAGE)
     context = {"form": form, "page": waiting.get_page(request.GET.get("page"))}
     return render(request, "tenants/invitations.html", context, status=form_status(form))
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from apps.tenants import audit_log, quotas
+from apps.tenants import audit_log, mail, quotas
 from apps.tenants.actors import Actor
 from apps.tenants.forms.settings import AuditFilterForm, MonthForm, OrganizationForm
 from apps.tenants.founding import FirstSteps
@@ -19,6 +19,7 @@ from apps.tenants.roles import Scope
 from apps.tenants.usage import usage_report
 
 _ENTRIES_ON_A_PAGE = 50
+_UNSENT_SHOWN = 20
 
 
 @page(Scope.MANAGE, ["GET", "POST"])
@@ -39,7 +40,9 @@ def general(request: HttpRequest, actor: Actor) -> HttpResponse:
             change_organization(actor, **form.cleaned_data)
             messages.success(request, _("저장했습니다."))
             return redirect("general", actor.organization.slug)
-    return render(request, "tenants/general.html", {"form": form}, status=form_status(form))
+    unsent = mail.own_letters().filter(status__in=mail.UNSENT).order_by("is_bulk", "-created_at")
+    context = {"form": form, "unsent": unsent[:_UNSENT_SHOWN]}
+    return render(request, "tenants/general.html", context, status=form_status(form))
 
 
 @page(Scope.MANAGE)

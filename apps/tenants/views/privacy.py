@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from apps.tenants import consent
+from apps.tenants import consent, mail
 from apps.tenants.actors import Actor, members_with_consent
 from apps.tenants.forms.people import GuardianRequestForm, OwnConsentForm
 from apps.tenants.forms.settings import NoticeForm
@@ -48,7 +48,10 @@ def privacy(request: HttpRequest, actor: Actor) -> HttpResponse:
             return redirect("privacy", slug)
     standing = (
         actor.membership
-        and consent.standing_consents(actor.membership).order_by("given_at").first()
+        and consent.standing_consents(actor.membership)
+        .annotate(mail_status=mail.status_of_each())
+        .order_by("given_at")
+        .first()
     )
     context = {"notice": notice, "own": own, "guardian": guardian, "consent": standing}
     return render(
