@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from config.launcher.home import Home
 from config.launcher.stack import Stack
+from config.launcher.testing import running_models
 from tests.support.provider import Provider
 from tests.support.school import School
 from tests.support.waiting import free_port
@@ -21,9 +22,28 @@ settings.load_profile("quick")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--tier", choices=["quick", "stack", "apart"], action="append")
+
+
 def pytest_configure():
     if not os.environ.get("GYOJEONG_TESTING"):
         raise pytest.UsageError("Run the tests with ./run test, which gives them a throwaway home.")
+
+
+def tier(test):
+    """`stack` uses the shared PostgreSQL. `apart` needs only the models, or starts its own programs."""
+    if "database" in test.fixturenames:
+        return "stack"
+    if "models" in test.fixturenames or test.get_closest_marker("slow"):
+        return "apart"
+    return "quick"
+
+
+def pytest_collection_modifyitems(config, items):
+    if wanted := config.getoption("tier"):
+        config.hook.pytest_deselected(items=[test for test in items if tier(test) not in wanted])
+        items[:] = [test for test in items if tier(test) in wanted]
 
 
 @pytest.fixture(scope="session")
@@ -65,10 +85,10 @@ def database(stack, django_db_blocker):
 
 
 @pytest.fixture(scope="session")
-def models(stack, database):
-    """The inference process. Starting the database later would end it as a leftover."""
-    stack.start_inference()
-    stack.wait_for_inference()
+def models():
+    """The inference process, which every stack of this run shares."""
+    with running_models():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -21,9 +22,9 @@ from apps.tenants import metering
 
 logger = logging.getLogger(__name__)
 
-# Short, so that a dead worker's job moves on quickly; a live worker keeps extending it.
-LEASE = timedelta(seconds=20)
-_HEARTBEAT_SECONDS = 5
+LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
+# A live worker can miss three beats before its job is taken from it.
+_HEARTBEAT_SECONDS = LEASE.total_seconds() / 4
 # The pauses between tries add up to half a minute, which outlasts a restart of any one service.
 _RETRY_SECONDS = (1, 4, 10, 15)
 MOST_TRIES = len(_RETRY_SECONDS) + 1

@@ -26,7 +26,7 @@ _COMMANDS = {
     "backup FILE": "write the database and the files to one archive",
     "restore FILE": "fill an empty instance from a backup",
     "manage COMMAND": "run a management command against the same data",
-    "test [OPTIONS]": "run a checkout's tests (pytest's options, --coverage)",
+    "test [OPTIONS]": "run a checkout's tests (pytest's options, --quick, --coverage)",
     "exec PROGRAM": "run a tool, such as psql or ruff, from the private runtime",
 }
 USAGE = "\n".join(f"{COMMAND} {name:<16} {purpose}" for name, purpose in _COMMANDS.items())

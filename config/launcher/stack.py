@@ -95,13 +95,13 @@ class Stack:
         if problem := role_problem(self._urls.app):
             raise StartError(problem)
 
-    def start_inference(self) -> None:
+    def start_inference(self, server: str = "apps.language.inference.server") -> None:
         """Unless GYOJEONG_INFERENCE_SOCKET names the one that another home on this machine runs."""
         if Inference(self.environment["GYOJEONG_INFERENCE_SOCKET"]).is_ready():
             return
         fetch_models(self.environment)
         self.home.make_socket_folder("inference")
-        self._launch("inference", ["apps.language.inference.server"])
+        self._launch("inference", [server])
 
     def start_workers(self) -> None:
         for lane in Lane:

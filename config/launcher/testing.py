@@ -1,17 +1,20 @@
 """`gyojeong test`: pytest against a throwaway home. tests/conftest.py starts the services."""
 
+import contextlib
 import os
 import secrets
 import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from config.launcher.bootstrap import ROOT
+from config.launcher.bootstrap import ROOT, cache_folder
 from config.launcher.catalogues import compile_catalogues
 from config.launcher.home import Home
+from config.launcher.stack import Stack
 
 # Where things are installed. Every other setting could point the tests at real data or a provider.
 _KEPT = {
@@ -21,43 +24,74 @@ _KEPT = {
     "GYOJEONG_SCREENSHOTS",
     "GYOJEONG_LOG_ERROR_TEXT",
 }
-# With --parallel these run beside the rest, in a home of their own. They take about as long.
-_FIRST_HALF = [
-    f"tests/{name}" for name in ("config", "faults", "operations", "partners", "tenants")
-]
+_SERVICES = ("DATABASE_URL", "REDIS_URL")
+_OWN_OPTIONS = {"--coverage", "--parallel", "--quick"}
+# With --parallel, the tests that share the one stack run beside those that do without it.
+_SIDE_BY_SIDE = [["--tier=stack"], ["--tier=quick", "--tier=apart"]]
 
 
 def run_tests(arguments: list[str]) -> int:
     for name in list(os.environ):
-        if name in ("DATABASE_URL", "REDIS_URL") or (
-            name.startswith("GYOJEONG_") and name not in _KEPT
-        ):
+        if name in _SERVICES or (name.startswith("GYOJEONG_") and name not in _KEPT):
             del os.environ[name]
-    own = {"--coverage", "--parallel"}
-    options = [argument for argument in arguments if argument not in own]
-    halves = [_FIRST_HALF, [f"--ignore={folder}" for folder in _FIRST_HALF]]
+    options = [argument for argument in arguments if argument not in _OWN_OPTIONS]
+    measured = "--coverage" in arguments
     with tempfile.TemporaryDirectory(prefix="gyojeong-test-") as name:
         scratch = Path(name).resolve()
-        os.environ["COVERAGE_FILE"] = str(scratch / "coverage")
-        # Coverage starts itself in every Python process that sees this: web and workers count too.
-        tracing = {"COVERAGE_PROCESS_START": str(ROOT / "pyproject.toml")}
-        extra = tracing if "--coverage" in arguments else {}
-        parts = halves if "--parallel" in arguments else [[]]
-        status = _run_together(scratch, [[*options, *part] for part in parts], extra)
-        if status or not extra:
+        os.environ.update(_settings(scratch, measured))
+        if "--quick" in arguments:
+            status = _run_together(scratch, [[*options, "--tier=quick"]])
+        elif "--parallel" in arguments:
+            with running_models():
+                status = _run_together(scratch, [[*options, *tiers] for tiers in _SIDE_BY_SIDE])
+        else:
+            status = _run_together(scratch, [options])
+        if status or not measured:
             return status
+        del os.environ["COVERAGE_PROCESS_START"]
         return _python("coverage", "combine", "-q").wait() or _python("coverage", "report").wait()
 
 
-def _run_together(scratch: Path, selections: list[list[str]], extra: dict[str, str]) -> int:
+@contextlib.contextmanager
+def running_models() -> Iterator[None]:
+    """The run's one inference process, which is started unless it is there already."""
+    chosen = {name: value for name, value in os.environ.items() if name not in _SERVICES}
+    with Stack(Home(Path(os.environ["GYOJEONG_TEST_MODELS_HOME"])), chosen) as stack:
+        stack.start_inference("tests.support.inference")
+        stack.wait_for_inference()
+        yield
+
+
+def _settings(scratch: Path, measured: bool) -> dict[str, str]:
+    models = Home(scratch / "models")
+    settings = {
+        "GYOJEONG_TESTING": "1",
+        "GYOJEONG_TEST_MODELS_HOME": str(models.path),
+        "GYOJEONG_INFERENCE_SOCKET": models.environment({})["GYOJEONG_INFERENCE_SOCKET"],
+        # Everyday runs reuse the models' results. A measured one works them all out afresh.
+        "GYOJEONG_TEST_RESULTS": str((scratch if measured else cache_folder()) / "model-results"),
+        # Where the tests' own webhook receivers listen.
+        "GYOJEONG_WEBHOOK_NETWORKS": "127.0.0.1/32",
+        "GYOJEONG_METRICS_TOKEN": secrets.token_hex(16),
+        # No commit need wait for the disk of a database that is about to be thrown away.
+        "PGOPTIONS": "-c synchronous_commit=off",
+        "COVERAGE_FILE": str(scratch / "coverage"),
+    }
+    if measured:
+        # Coverage starts itself in every Python process that sees this: web and workers count too.
+        settings["COVERAGE_PROCESS_START"] = str(ROOT / "pyproject.toml")
+    return settings
+
+
+def _run_together(scratch: Path, selections: list[list[str]]) -> int:
     """The first run prints as it goes, and the others once it has ended."""
     runs = []
     with (scratch / "output").open("w+") as later:
         try:
             for number, selection in enumerate(selections):
-                environment = _environment(Home(scratch / f"home-{number}")) | extra
-                output = later if number else None
-                runs.append(_python("pytest", *selection, env=environment, stdout=output))
+                home, output = Home(scratch / f"home-{number}"), later if number else None
+                compile_catalogues(home)
+                runs.append(_python("pytest", *selection, env=home.environment(), stdout=output))
             statuses = [run.wait() for run in runs]
         finally:
             for run in runs:
@@ -66,16 +100,6 @@ def _run_together(scratch: Path, selections: list[list[str]], extra: dict[str, s
         later.seek(0)
         print(later.read(), end="", flush=True)
     return next(filter(None, statuses), 0)
-
-
-def _environment(home: Home) -> dict[str, str]:
-    compile_catalogues(home)
-    return home.environment() | {
-        "GYOJEONG_TESTING": "1",
-        # Where the tests' own webhook receivers listen.
-        "GYOJEONG_WEBHOOK_NETWORKS": "127.0.0.1/32",
-        "GYOJEONG_METRICS_TOKEN": secrets.token_hex(16),
-    }
 
 
 def _python(*command: str, **options: Any) -> subprocess.Popen[bytes]:

@@ -14,7 +14,7 @@ from django.core.exceptions import ImproperlyConfigured
 from config.safeguards import secret_problem
 from config.settings import api, people
 from config.settings.api import *  # noqa: F403
-from config.settings.environment import choice, listed, port, required
+from config.settings.environment import choice, listed, number, port, required
 from config.settings.people import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
@@ -45,6 +45,9 @@ if PRODUCTION:
     SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+elif os.environ.get("GYOJEONG_TESTING"):
+    # The real hash is slow on purpose, and the tests sign in hundreds of times.
+    PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 INSTALLED_APPS = [
     *(f"apps.{found.parent.name}" for found in sorted(ROOT.glob("apps/*/urls.py"))),
@@ -108,6 +111,8 @@ if os.environ.get("GYOJEONG_POOL"):
         "reconnect_timeout": 5,
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Short, so that a dead worker's job moves on quickly; a live worker keeps extending it.
+JOB_LEASE_SECONDS = number("GYOJEONG_JOB_LEASE_SECONDS", 20, most=600)
 
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}

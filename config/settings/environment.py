@@ -22,11 +22,15 @@ def listed(name: str, parse: Callable[[str], Value]) -> list[Value]:
         raise ImproperlyConfigured(f"{name} is wrong: {error}") from None
 
 
-def port(name: str, default: int) -> int:
+def number(name: str, default: int, most: int) -> int:
     text = os.environ.get(name) or str(default)
-    if not text.isdecimal() or not 0 < int(text) < 65536:
-        raise ImproperlyConfigured(f"{name} must be a number from 1 to 65535, not {text!r}.")
+    if not text.isdecimal() or not 0 < int(text) <= most:
+        raise ImproperlyConfigured(f"{name} must be a number from 1 to {most}, not {text!r}.")
     return int(text)
+
+
+def port(name: str, default: int) -> int:
+    return number(name, default, most=65535)
 
 
 def choice(name: str, *values: str) -> str:

@@ -17,6 +17,8 @@ from config.launcher.bootstrap import ROOT
 from config.launcher.home import Home
 from tests.support.waiting import PATIENCE, eventually, free_port
 
+pytestmark = pytest.mark.slow
+
 
 class Instance:
     def __init__(self, folder):

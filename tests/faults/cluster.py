@@ -107,6 +107,7 @@ class Cluster:
             "DATABASE_URL": self.home.database_url(APP_ROLE),
             "REDIS_URL": self.home.redis_url,
             "GYOJEONG_SECRET_KEY": settings.SECRET_KEY,
+            "GYOJEONG_JOB_LEASE_SECONDS": "6",
             "no_proxy": "127.0.0.1",
             **(self.s3.settings if self.s3 else {"GYOJEONG_FILES": str(self.files)}),
         }

@@ -9,10 +9,12 @@ PATIENCE = 300
 
 def eventually(find, seconds=PATIENCE):
     """The first true value that `find` returns."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (found := find()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.05)
+        waited = time.monotonic() - began
+        assert waited < seconds, "It never happened."
+        # Each look takes processor time from the very work that it waits for.
+        time.sleep(min(0.03 + waited / 8, 0.5))
     return found
 
 

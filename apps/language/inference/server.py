@@ -16,8 +16,8 @@ from apps.language.inference.scheduling import Operation, Scheduler
 _MOST_THREADS = 8
 
 
-def load_operations() -> dict[str, Operation]:
-    models = {role: OnnxModel(LocalModel.chosen(role, os.environ)) for role in ModelRole}
+def load_operations(load: type[OnnxModel]) -> dict[str, Operation]:
+    models = {role: load(LocalModel.chosen(role, os.environ)) for role in ModelRole}
     embedder, analyser = models[ModelRole.EMBEDDING], Analyser()
 
     def embed(item: list[str]) -> list[float]:
@@ -49,11 +49,11 @@ class Server(socketserver.ThreadingUnixStreamServer):
     daemon_threads = True
     request_queue_size = 256
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, load: type[OnnxModel] = OnnxModel) -> None:
         # Listen first: a request that comes during the start waits instead of failing.
         path.unlink(missing_ok=True)
         super().__init__(str(path), _Handler)
-        self.operations = load_operations()
+        self.operations = load_operations(load)
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.scheduler = Scheduler(min(cores or 1, _MOST_THREADS))
 
