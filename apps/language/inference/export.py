@@ -6,11 +6,9 @@ import os
 import shutil
 import sys
 import warnings
-from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import snapshot_download
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -18,7 +16,6 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from apps.language.inference.blockwise import quantise_in_blocks
 from apps.language.inference.catalogue import LocalModel, ModelRole
 
-_WEIGHT_FILES = ["*.json", "*.safetensors", "*.model", "*.txt"]
 _LONGEST_INPUT = 512
 
 
@@ -60,19 +57,22 @@ class _CompactTable(torch.nn.Module):
 
 
 def _load(model: LocalModel) -> tuple[Any, Any, dict[str, Any]]:
-    source = model.source
-    if not Path(source).is_dir():
-        source = snapshot_download(source, cache_dir=model.cache, allow_patterns=_WEIGHT_FILES)
-    options = {"attn_implementation": "eager", "dtype": torch.float32}
+    source, cache = model.source, str(model.cache)
+    # Safetensors only: the other weight formats can run code as they load.
+    options = {"attn_implementation": "eager", "dtype": torch.float32, "use_safetensors": True}
     if model.role is ModelRole.EMBEDDING:
-        embedder = SentenceTransformer(source, device="cpu", model_kwargs=options)
+        embedder = SentenceTransformer(
+            source, device="cpu", cache_folder=cache, model_kwargs=options
+        )
         longest = min(embedder.max_seq_length, _LONGEST_INPUT)
         return (
             _Embedder(embedder),
             embedder.tokenizer,
             {"longest": longest, "prompts": embedder.prompts},
         )
-    classifier = AutoModelForSequenceClassification.from_pretrained(source, **options)
+    classifier = AutoModelForSequenceClassification.from_pretrained(
+        source, cache_dir=cache, **options
+    )
     facts = {"longest": _LONGEST_INPUT, "labels": list(classifier.config.id2label.values())}
     if model.role is ModelRole.ENTAILMENT:
         if "entailment" not in map(str.lower, classifier.config.id2label.values()):
@@ -80,7 +80,7 @@ def _load(model: LocalModel) -> tuple[Any, Any, dict[str, Any]]:
         classifier.set_input_embeddings(
             _CompactTable(classifier.get_input_embeddings().weight.data)
         )
-    return _Classifier(classifier), AutoTokenizer.from_pretrained(source), facts
+    return _Classifier(classifier), AutoTokenizer.from_pretrained(source, cache_dir=cache), facts
 
 
 def export(model: LocalModel) -> None:
