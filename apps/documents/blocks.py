@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
+
+from apps.evidence.tables.grid import Merge as Merge
 
 
 class Category(StrEnum):
@@ -68,15 +70,6 @@ class Heading:
     text: str
     level: int
     page: int | None = None
-
-
-class Merge(NamedTuple):
-    """A cell that covers several, by its top left corner."""
-
-    row: int
-    column: int
-    rows: int
-    columns: int
 
 
 @dataclass(frozen=True)

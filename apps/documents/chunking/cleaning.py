@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from apps.documents.blocks import MARGINS, Block, Category, Figure, Heading, Paragraph, Table
 from apps.documents.parsers.symbols import readable
@@ -14,7 +15,9 @@ _CAPTION = re.compile(
     r"[<〈\[【(]?\s*(표|그림|사진|Table|Figure|Fig\.)\s*[\dⅠ-Ⅹ][\d.-]*\s*[>〉\]】).:]?\s.{1,100}(?<!다\.)"
 )
 # Letters spread to fill a cell: 성 명, 국 어 국 문 학 과.
-_SPACED_OUT = re.compile(r"^[가-힣](?: [가-힣])+$|(?<!\S)[가-힣](?: [가-힣]){3,}(?!\S)")
+_SPACED_OUT = re.compile(r"^[가-힣](?:\s[가-힣])+$|(?<!\S)[가-힣](?: [가-힣]){3,}(?!\S)")
+# A long table repeats most of its cells.
+_REMEMBERED_CELLS = 4096
 _REFERENCES = re.compile(r"\W*(?:참\s*고\s*문\s*헌|references|bibliography)\W*", re.IGNORECASE)
 
 
@@ -60,8 +63,10 @@ def _text(text: str) -> str:
     return tidy(rules.without_amendment_marks(tidy(readable(text))))
 
 
+@lru_cache(_REMEMBERED_CELLS)
 def _cell(text: str) -> str:
-    return _SPACED_OUT.sub(lambda found: found[0].replace(" ", ""), one_line(_text(text)))
+    lines = "\n".join(" ".join(line.split()) for line in _text(text).split("\n"))
+    return _SPACED_OUT.sub(lambda found: "".join(found[0].split()), lines)
 
 
 def _normal(block: Block) -> Iterator[Block]:

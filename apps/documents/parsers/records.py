@@ -18,6 +18,7 @@ from apps.documents.blocks import (
 from apps.documents.chunking import tables
 from apps.documents.entities import Entity
 from apps.documents.parsers.markdown import parse_markdown
+from apps.evidence.tables.lines import row_text
 from apps.language.text import normalize, one_line
 
 LONGEST_FIELD = 50_000
@@ -141,7 +142,7 @@ def _rows(rows: Any, text: str) -> list[list[str]]:
     ):
         raise _BadField("table")
     names, *body = [[_text({"table": cell}, "table") for cell in row] for row in rows]
-    if "\n".join(tables.row_text(names, row) for row in body) != text:
+    if "\n".join(row_text(names, row) for row in body) != text:
         raise _BadField("table")
     return [names, *body]
 

@@ -21,7 +21,6 @@ from apps.documents.blocks import (
     Table,
     Unreadable,
 )
-from apps.documents.chunking.table_headers import with_header_merges
 from apps.documents.parsers import limits
 from apps.documents.parsers.decoding import decode
 from apps.documents.parsers.markup import number, parse_xml
@@ -72,8 +71,7 @@ def parse_workbook(content: bytes) -> Parsed:
 
 
 def parse_separated(text: str, separator: str) -> Parsed:
-    blocks = _tables(Sheet("", separated_rows(text, separator)))
-    return Parsed([with_header_merges(b) if isinstance(b, Table) else b for b in blocks])
+    return Parsed(list(_tables(Sheet("", separated_rows(text, separator)))))
 
 
 def separator_of(text: str, expected: bool) -> str | None:

@@ -4,7 +4,6 @@ import itertools
 from dataclasses import replace
 
 from apps.documents.blocks import Block, Paragraph, Parsed, ReadingWarning, Table
-from apps.documents.chunking.table_headers import header_depth
 from apps.documents.parsers.flow import on_page
 from apps.documents.parsers.grids import Cell, grid_blocks
 from apps.documents.parsers.pdf.lines import (
@@ -18,6 +17,8 @@ from apps.documents.parsers.pdf.lines import (
 from apps.documents.parsers.pdf.margins import is_page_number, running_lines
 from apps.documents.parsers.pdf.pages import Page
 from apps.documents.parsers.pdf.ruled import Grid
+from apps.evidence.tables import grid as shapes
+from apps.evidence.tables.headers import header_depth
 
 
 def laid_out(pages: list[Page]) -> Parsed:
@@ -95,7 +96,7 @@ def _continued(table: Table, before: Table) -> Table:
     """A table that runs over a page's end gets its header again, unless the file repeats it."""
     if table.rows[0] == before.rows[0] or len(table.rows[0]) != len(before.rows[0]):
         return table
-    depth = header_depth(before)
+    depth = header_depth(shapes.Grid.of(before.rows, before.merges, before.header_rows))
     merges = [merge for merge in before.merges if merge.row + merge.rows <= depth]
     merges += [merge._replace(row=merge.row + depth) for merge in table.merges]
     return replace(

@@ -1,0 +1,108 @@
+"""A row as one line of text that names its columns, and such lines as a table again."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from apps.evidence.tables.cells import DAY, LONGEST_NAME, Look, look_of
+from apps.evidence.tables.grid import Row
+
+_BETWEEN_CELLS = " | "
+_AFTER_NAME = ": "
+# A line that goes on: it ends with a comma, a tilde or a particle, or is a whole sentence.
+_OPEN_END = re.compile(
+    r"(?:[,~∼/:·(&+→.-]|\S[을를은는의에와]|에서|으로|[하되][고며여는]|\s(?:및|또는|후|전|시|중))$"
+)
+# A line that needs no comma before it: (301호), ~12:00, ▪ 지원, ① 방문, 2) 온라인
+_OWN_START = re.compile(r"[(\[~∼/&+→*※▪■□○●◦•∙·①-⑳-]|\d\d?[.)]\s|및\s|또는\s")
+# The end of a dish's name, or its allergens: 미역국, 탕수육(1.6), 깍두기⑨
+_DISH = re.compile(
+    r"(?:[밥국탕죽찜면]|찌개|볶음|구이|조림|무침|튀김|김치|나물|라이스|[①-⑲]|[가-힣]\s?\(?\d+(?:\.\d+)+\.?\)?)$"
+)
+# The lines of a list are short. Wrapped words fill theirs.
+_LONGEST_ITEM = 24
+
+
+def row_text(names: Sequence[str], row: Sequence[str]) -> str:
+    return _BETWEEN_CELLS.join(
+        [
+            f"{name}{_AFTER_NAME}{cell}" if name else cell
+            for name, cell in zip(names, row, strict=True)
+            if cell
+        ]
+    )
+
+
+def table_of(lines: Sequence[str], known: Sequence[str] = ()) -> list[Row]:
+    """The inverse of `row_text`: the column names, then one row for each line.
+
+    `known` are the names that the table had. Where the lines fit them they are kept, which
+    settles what lines alone cannot: an empty column, or a colon or a bar inside a cell.
+    """
+    rows = [_under(known, line) for line in lines]
+    if known and all(row is not None for row in rows):
+        return [list(known), *(row for row in rows if row is not None)]
+    parsed = [_named_cells(line) for line in lines]
+    columns: list[tuple[str, int]] = []
+    for cells in sorted(parsed, key=len, reverse=True):
+        at = 0
+        for key in cells:
+            if key not in columns:
+                columns.insert(at, key)
+            at = columns.index(key) + 1
+    return [
+        [name for name, _ in columns],
+        *([cells.get(key, "") for key in columns] for cells in parsed),
+    ]
+
+
+def _under(names: Sequence[str], line: str) -> Row | None:
+    row, at = [""] * len(names), -1
+    for part in line.split(_BETWEEN_CELLS):
+        later = range(at + 1, len(names))
+        named = (c for c in later if names[c] and part.startswith(names[c] + _AFTER_NAME))
+        if (column := next(named, None)) is not None:
+            row[column], at = part.removeprefix(names[column] + _AFTER_NAME), column
+        elif at + 1 < len(names) and not names[at + 1]:
+            at += 1
+            row[at] = part
+        elif _AFTER_NAME in part:
+            return None
+        elif (column := next((c for c in later if not names[c]), None)) is not None:
+            row[column], at = part, column
+        elif at >= 0 and any(names):
+            row[at] += _BETWEEN_CELLS + part
+        else:
+            return None
+    return row
+
+
+def _named_cells(line: str) -> dict[tuple[str, int], str]:
+    """By name and by which of that name's columns it is."""
+    cells: dict[tuple[str, int], str] = {}
+    for part in line.split(_BETWEEN_CELLS):
+        name, found, cell = part.partition(_AFTER_NAME)
+        if not found or len(name) > 2 * LONGEST_NAME:
+            name, cell = "", part
+        cells[name, sum(name == earlier for earlier, _ in cells)] = cell
+    return cells
+
+
+def on_one_line(cell: str) -> str:
+    """A list's lines joined by commas, and wrapped words by spaces. A date on top stays in front."""
+    first, *rest = lines = cell.split("\n")
+    if not rest:
+        return cell
+    is_dated = bool(DAY.fullmatch(first))
+    items = rest if is_dated else lines
+    own = [line for line in items if not _OWN_START.match(line)]
+    looks = {look_of(line) for line in own}
+    is_list = any(map(_DISH.search, items)) or (
+        max(map(len, items)) <= _LONGEST_ITEM
+        and (is_dated or len(own) > 2 or (len(looks) == 1 and Look.WORDS not in looks))
+    )
+    joined = items[0]
+    for before, line in itertools.pairwise(items):
+        goes_on = _OWN_START.match(line) or (_OPEN_END.search(before) and not _DISH.search(before))
+        joined += f", {line}" if is_list and not goes_on else f" {line}"
+    return f"{first} {joined}" if is_dated else joined

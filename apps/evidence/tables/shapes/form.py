@@ -1,0 +1,102 @@
+"""A form of labels and their values, with one, two or three pairs to a row."""
+
+import re
+
+from apps.evidence.tables.cells import Look, is_figure, is_name, look_of, weekday_columns
+from apps.evidence.tables.grid import Grid, Notes, Part, PlainTable, Row, cells_of, same, texts_of
+from apps.evidence.tables.labels import with_dittos_filled
+from apps.evidence.tables.shapes.records import on_one_line_each
+
+# What stands in the corner of a table with labels on both sides. No form has such a label.
+_CORNER = re.compile(r"구\s?분|항\s?목|순번?|연번|번호|(?i:no\.?)|.*[\\＼].*")
+_MOST_PAIRS = 3
+_LONGEST_LABEL = 20
+# Rows that are enough to tell a form from a table.
+_SAMPLE = 30
+
+
+def read(grid: Grid) -> list[Part] | None:
+    if _is_blank_form(grid):
+        return [Notes(grid.titles, [" | ".join(texts_of(row)) for row in grid.rows if any(row)])]
+    rows = grid.packed().rows
+    if not is_form(rows[:_SAMPLE], grid.header_rows):
+        return None
+    pairs: list[Row] = []
+    above = [""] * len(rows[0])
+    for row in with_dittos_filled(above, rows):
+        # A value that goes on in the next row has its label above it.
+        row = [above[0], *row[1:]] if not row[0] and row[1] else row
+        pairs += [
+            [label, value]
+            for label, value in _pairs(row)
+            if not (any(same(value, cell) for cell in above) and label in above)
+        ]
+        above = row
+    for pair in pairs:
+        pair[0] = " ".join(pair[0].split()).rstrip(": ")
+    return [PlainTable(grid.titles, ["", ""], on_one_line_each(pairs))]
+
+
+def _is_blank_form(grid: Grid) -> bool:
+    if grid.width not in (3, 5) or any(any(row[1::2]) for row in grid.rows):
+        return False
+    labels = [cell for row in grid.rows for cell in row if cell]
+    return all(map(_may_be_label, labels)) and 2 * sum(map(is_name, labels)) >= len(labels)
+
+
+def _pairs(row: Row) -> list[tuple[str, str]]:
+    cells = cells_of(row)
+    while len(cells) > 1 and not cells[-1] and (len(cells) % 2 or not cells[-2]):
+        cells.pop()
+    if len(cells) == 1:
+        return [(cells[0], "")]
+    if len(cells) % 2 == 0:
+        return [(a, b) for a, b in zip(cells[::2], cells[1::2], strict=True) if a or b]
+    group, *rest = cells
+    if not all(_may_be_label(cell) or not cell for cell in rest[::2]):
+        return [(group, value) for value in rest if value]
+    # 신청, beside 기간 and 방법
+    return [(f"{group} {a}", b) for a, b in zip(rest[::2], rest[1::2], strict=True)]
+
+
+def _may_be_label(cell: str) -> bool:
+    return len(cell) <= _LONGEST_LABEL and look_of(cell) is Look.WORDS
+
+
+def is_form(rows: list[Row], header_rows: int | None = None) -> bool:
+    rows = Grid(rows).packed().rows
+    if not _may_open_a_form(rows):
+        return False
+    first, *later = [_pairs(row) for row in rows if len(texts_of(row)) > 1]
+    values = [value for _, value in first]
+    labels = [label for pairs in later for label, _ in pairs if label]
+    inner = [label for pairs in (first, *later) for label, _ in pairs[1:] if label]
+    if not all(map(_may_be_label, inner)) or _mostly_names(values):
+        return False
+    if later and all(is_name(value) for _, value in later[0]):
+        return False
+    if header_rows == 0:
+        return True
+    has_value = any(is_figure(value) or look_of(value) is Look.SENTENCE for value in values)
+    if inner:
+        is_unnamed = has_value and bool(later) and not any(map(is_name, values))
+        return all(map(_may_be_label, labels)) and (_mostly_names(inner) or is_unnamed)
+    if has_value:
+        return bool(later) or is_name(first[0][0])
+    if len(labels) > 1 and all(map(is_name, labels)) and look_of(values[0]) is not Look.STEP:
+        return is_name(first[0][0]) or not header_rows
+    return not header_rows and is_name(first[0][0]) and (not later or _mostly_names(labels))
+
+
+def _may_open_a_form(rows: list[Row]) -> bool:
+    first = texts_of(rows[0])
+    if not first or len(first) % 2 or len(first) > 2 * _MOST_PAIRS or weekday_columns(rows[0]):
+        return False
+    if _CORNER.fullmatch(first[0]) or [cell for pair in _pairs(rows[0]) for cell in pair] != first:
+        return False
+    # A blank over a third column is a header's.
+    return len(cells_of(rows[0])) % 2 == 0
+
+
+def _mostly_names(cells: Row) -> bool:
+    return 2 * sum(map(is_name, cells)) > len(cells)

@@ -1,0 +1,35 @@
+"""A box around text: one column, one row, or lines that each have a bullet in a cell of its own."""
+
+import re
+
+from apps.evidence.tables.cells import is_name
+from apps.evidence.tables.grid import Grid, Notes, Part, Row, is_line, texts_of
+from apps.evidence.tables.shapes import form
+
+_BULLET = re.compile(r"[※*☞▪■□◆◇▶▷•∙·✔✓-]")
+
+
+def read(grid: Grid) -> list[Part] | None:
+    rows = (row for row in grid.rows if any(row))
+    if len(grid.rows) > 1 and not all(map(_is_text, rows)):
+        return None
+    if len(grid.rows) == 1 and (pairs := form.read(grid)):
+        return pairs
+    return [Notes(grid.titles, [line for row in grid.rows for line in as_lines(row)])]
+
+
+def _is_text(row: Row) -> bool:
+    texts = texts_of(row)
+    return is_line(row) or (len(texts) == 2 and bool(_BULLET.fullmatch(texts[0])))
+
+
+def as_lines(row: Row) -> list[str]:
+    """A row that is no table's, as text. A label stays with its value."""
+    texts = texts_of(row)
+    if len(texts) == 1:
+        return texts[0].split("\n")
+    texts = [" ".join(text.split()) for text in texts]
+    labels, values = texts[::2], texts[1::2]
+    if len(labels) == len(values) and all(map(is_name, labels)) and not any(map(is_name, values)):
+        return [f"{a.rstrip(': ')}: {b}" for a, b in zip(labels, values, strict=True)]
+    return [(" " if len(texts) == 2 else " | ").join(texts)] if texts else []

@@ -1,0 +1,59 @@
+"""Rows under one header: records, a matrix or a transposed table. What no other shape claims."""
+
+from apps.evidence.tables.cells import is_note
+from apps.evidence.tables.grid import Cell, Grid, Notes, Part, PlainTable, Row, is_line
+from apps.evidence.tables.headers import header_depth, names_of, spread
+from apps.evidence.tables.labels import with_bands_beside, with_dittos_filled, with_groups_filled
+from apps.evidence.tables.lines import on_one_line
+
+
+def read(grid: Grid) -> list[Part]:
+    grid = grid.packed()
+    depth = header_depth(grid)
+    return under(spread(grid.rows[:depth]), grid.rows[depth:], grid.titles)
+
+
+def under(head: list[Row], body: list[Row], titles: tuple[str, ...]) -> list[Part]:
+    """The table that has this header, and the notes that stood among its rows."""
+    names = names_of(head, len(body[0]))
+    rows, notes = [], []
+    for row in body:
+        if (
+            len(row) > 1
+            and row[0]
+            and is_line(row)
+            and (row[1] or row[0][0] in "※*")
+            and is_note(row[0])
+        ):
+            notes += row[0].split("\n")
+        else:
+            rows.append(row)
+    if not rows:
+        return [Notes(titles, [" | ".join(filter(None, names)), *notes])]
+    rows = with_dittos_filled(names, rows)
+    if beside := with_bands_beside(rows):
+        own = [row[1:] for row in beside]
+        if any(row[0] for row in own):
+            own = with_groups_filled(names, own)
+            rows = [[band[0], *row] for band, row in zip(beside, own, strict=True)]
+            names, head = ["", *names], [["", *row] for row in head]
+        else:
+            rows = [[band[0], *row[1:]] for band, row in zip(beside, own, strict=True)]
+    else:
+        rows = with_groups_filled(names, rows)
+    table = PlainTable(
+        titles, names, on_one_line_each(rows), on_one_line_each(head, are_names=True)
+    )
+    return [table, Notes(titles, notes)]
+
+
+def on_one_line_each(rows: list[Row], are_names: bool = False) -> list[Row]:
+    merged: dict[int, str] = {}
+
+    def joined(cell: str) -> str:
+        if "\n" not in cell:
+            return cell
+        text = " ".join(cell.split()) if are_names else on_one_line(cell)
+        return merged.setdefault(id(cell), cell.reworded(text)) if isinstance(cell, Cell) else text
+
+    return [[joined(cell) for cell in row] if "\n" in "".join(row) else row for row in rows]
