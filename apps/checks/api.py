@@ -37,8 +37,12 @@ class Verifications(TenantView):
         asked = actions.request_verification(
             self.actor, **self.validated(VerificationRequestSerializer)
         )
+        return self.reply_for(asked.id)
+
+    def reply_for(self, made_id: uuid.UUID) -> Response:
         own = actions.own_verifications(self.actor).defer("sources")
-        wait_as_preferred(request, asked.stream_id, lambda: one(own, id=asked.id).is_finished)
+        asked = one(own, id=made_id)
+        wait_as_preferred(self.request, asked.stream_id, lambda: one(own, id=asked.id).is_finished)
         found = one(own, id=asked.id)
         return Response(VerificationSerializer(found).data, 200 if found.is_finished else 202)
 

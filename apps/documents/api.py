@@ -70,6 +70,9 @@ class Documents(LibraryView):
             actions.upload_document(self.actor, **self.validated(UploadSerializer))
         )
 
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        return self.uploaded(one(with_versions(self.actor), id=made_id))
+
 
 class OneDocument(LibraryView):
     @extend_schema(responses=DocumentSerializer)

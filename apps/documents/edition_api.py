@@ -55,6 +55,9 @@ class Versions(LibraryView):
             )
         )
 
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        return self.uploaded(one(readable_documents(self.actor), id=made_id))
+
 
 class OneVersion(LibraryView):
     @extend_schema(request=VersionChangeSerializer, responses=VersionSerializer)

@@ -7,13 +7,15 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from apps.partners import actions
 from apps.partners.models import EventType, Webhook
 from apps.tenants.actors import Actor
-from apps.tenants.pages import form_status, page, submitted
+from apps.tenants.pages import form_status, page, refusal_on, submitted
 from apps.tenants.refusals import Refusal, one
+from apps.tenants.revealing import reveal_at, revealed
 from apps.tenants.roles import Scope
 
 _DELIVERIES_A_PAGE = 30
@@ -37,13 +39,15 @@ class WebhookForm(forms.Form):
 def webhooks(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = WebhookForm(submitted(request))
     if form.is_valid():
-        return _secret_page(request, actions.create_webhook(actor, **form.cleaned_data))
+        with refusal_on(form):
+            return _reveal(request, actor, actions.create_webhook(actor, **form.cleaned_data))
     context = {"form": form, "webhooks": Webhook.objects.all()}
     return render(request, "partners/webhooks.html", context, status=form_status(form))
 
 
-def _secret_page(request: HttpRequest, webhook: Webhook) -> HttpResponse:
-    return render(request, "partners/secret.html", {"webhook": webhook})
+def _reveal(request: HttpRequest, actor: Actor, webhook: Webhook) -> HttpResponse:
+    path = reverse("webhook", args=[actor.organization.slug, webhook.id])
+    return reveal_at(request, path, webhook.secret)
 
 
 @page(Scope.MANAGE, ["GET", "POST"])
@@ -56,13 +60,13 @@ def webhook(request: HttpRequest, actor: Actor, webhook_id: uuid.UUID) -> HttpRe
         return redirect("webhook", actor.organization.slug, webhook_id)
     deliveries = shown.deliveries.order_by("-created_at").prefetch_related("attempts")
     log = Paginator(deliveries, _DELIVERIES_A_PAGE).get_page(request.GET.get("page"))
-    context = {"webhook": shown, "form": form, "page": log}
+    context = {"webhook": shown, "form": form, "page": log, "secret": revealed(request)}
     return render(request, "partners/webhook.html", context, status=form_status(form))
 
 
 @page(Scope.MANAGE, ["POST"])
 def rotate_secret(request: HttpRequest, actor: Actor, webhook_id: uuid.UUID) -> HttpResponse:
-    return _secret_page(request, actions.rotate_secret(actor, webhook_id))
+    return _reveal(request, actor, actions.rotate_secret(actor, webhook_id))
 
 
 @page(Scope.MANAGE, ["POST"])

@@ -4,12 +4,16 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from django.contrib.auth.decorators import login_required
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
+from django.urls import Resolver404, resolve
+from django.utils.encoding import escape_uri_path
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
@@ -50,6 +54,7 @@ def page(
                     return refusal_page(request, Unavailable())
 
         allowed = [*methods, "HEAD"] if "GET" in methods else list(methods)
+        entered.only_posts = "GET" not in methods  # type: ignore[attr-defined]
         return login_required(require_http_methods(allowed)(entered))
 
     return decorate
@@ -122,10 +127,29 @@ def submitted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
+def reopening_path(request: HttpRequest) -> str:
+    """Where a GET shows this page again. An address that takes only POST has its form's page."""
+    if request.method != "POST":
+        return request.get_full_path()
+    referer = request.headers.get("Referer", "")
+    sent_from = urlsplit(
+        referer if url_has_allowed_host_and_scheme(referer, request.get_host()) else ""
+    )
+    for path, query in (
+        (request.path, request.META.get("QUERY_STRING", "")),
+        (unquote(sent_from.path), sent_from.query),
+    ):
+        with contextlib.suppress(Resolver404):
+            if not getattr(resolve(path).func, "only_posts", False):
+                return escape_uri_path(path) + (f"?{query}" if query else "")
+    return "/"
+
+
 def page_context(request: HttpRequest) -> dict[str, Any]:
-    """`actor`, `slug` and `can.<SCOPE>` for templates."""
+    """`actor`, `slug`, `can.<SCOPE>` and `reopening_path` for templates."""
+    shared = {"reopening_path": functools.partial(reopening_path, request)}
     actor: Actor | None = getattr(request, "actor", None)
     if not actor:
-        return {}
+        return shared
     can = {scope.name: actor.can(scope) for scope in Scope}
-    return {"actor": actor, "slug": actor.organization.slug, "can": can}
+    return shared | {"actor": actor, "slug": actor.organization.slug, "can": can}

@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "apps.operations.requests.observe",
+    "apps.tenants.submissions.OncePerForm",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "config.middleware.choose_language",
     "config.middleware.harden",

@@ -21,6 +21,14 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// The server acts once on a form that is sent twice. A page that Back restores is a new visit.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  for (const form of document.querySelectorAll("form[method=post]")) {
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "visit", value: Date.now() }));
+  }
+});
+
 document.addEventListener("keydown", (event) => {
   // Enter also ends a Korean syllable. Safari reports that as key 229, after composing has ended.
   const composing = event.isComposing || event.keyCode === 229;

@@ -18,7 +18,6 @@ def test_an_owner_tries_a_webhook_exports_the_school_and_deletes_it(school, open
         page.get_by_role("button", name="웹훅 만들기").click()
         secret = page.locator("#secret").inner_text()
         tab.look("webhook-secret")
-        page.get_by_role("link", name="전달 기록 보기").click()
         for button in ("시험 삼아 보내기", "다시 보내기"):
             page.get_by_role("button", name=button).click()
             sent = receiver.next()

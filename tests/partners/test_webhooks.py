@@ -160,7 +160,8 @@ def test_a_bad_address_or_one_webhook_too_many_is_refused(school, receiver, monk
     assert school.owner.post("webhooks", url="주소", **fields).status_code == 400
     monkeypatch.setattr(actions, "MOST_WEBHOOKS", 1)
     replies = [school.owner.post("webhooks", url=receiver.url, **fields) for _ in range(2)]
-    assert "whsec_" in replies[0].text and replies[1].status_code == 409
+    assert "whsec_" in school.owner.client.get(replies[0].url).text
+    assert "1개까지" in replies[1].text
 
 
 def test_the_log_takes_a_fixed_number_of_queries_and_is_forgotten_in_time(school, webhook):

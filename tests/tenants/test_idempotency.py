@@ -1,6 +1,9 @@
+import contextvars
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from drf_spectacular.generators import SchemaGenerator
 
 from apps.tenants import directory
 from apps.tenants.api import idempotency
@@ -48,20 +51,60 @@ def test_a_refusal_does_not_spend_the_key(office):
     assert post(secret, key="k" * 256).status_code == 400
 
 
-def test_a_crash_after_the_write_never_lets_it_happen_twice(office, monkeypatch):
-    secret, save = office.key(), directory.save_department
+def die_before_the_reply_is_kept(monkeypatch, request):
+    """As a killed process would, it clears nothing up."""
 
-    def crash(*arguments):
-        save(*arguments)
+    def die(*arguments):
         raise MemoryError
 
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr(directory, "save_department", crash)
-        post(secret)
-    assert post(secret)["Retry-After"] == "1"
+        patch.setattr(idempotency.Claim, "keep", die)
+        patch.setattr(idempotency.Claim, "__exit__", lambda *error: None)
+        contextvars.copy_context().run(request)
+
+
+def test_a_crash_undoes_a_write_whose_reply_was_not_kept(office, monkeypatch):
+    secret = office.key()
+    die_before_the_reply_is_kept(monkeypatch, lambda: post(secret))
+    assert post(secret)["Retry-After"] == "1" and departments(office) == 0
     age(office, idempotency.ABANDONED)
-    with office.scope():
-        assert str(Department.objects.get().id) in post(secret).json()["error"]["message"]
+    assert post(secret).status_code == 201 and departments(office) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("answers", lambda: {"question": "휴학은 언제 하나요?"}),
+        ("verifications", lambda: {"text": "휴학은 3월에 한다."}),
+        ("documents", lambda: {"file": SimpleUploadedFile("학칙.md", b"# rules")}),
+        ("reports", lambda: {"question": "휴학 제도", "mode": "brief", "outline": ["기간"]}),
+    ],
+)
+def test_after_a_crash_a_retry_gets_at_once_what_was_made(school, monkeypatch, path, body):
+    api, form = key_client(school.key()), "multipart" if path == "documents" else "json"
+
+    def send():
+        return api.post(f"/api/v1/{path}", body(), form, headers={"Idempotency-Key": "once"})
+
+    die_before_the_reply_is_kept(monkeypatch, send)
+    again = send()
+    assert again.status_code in (200, 202) and again["Idempotent-Replayed"] == "true"
+    assert [row["id"] for row in api.get(f"/api/v1/{path}").json()["results"]] == [
+        again.json()["id"]
+    ]
+
+
+def test_every_route_that_waits_can_reply_again():
+    generator = SchemaGenerator()
+    paths = generator.get_schema(public=True)["paths"]
+    waiting = [
+        type(view)
+        for path, _pattern, method, view in generator._get_paths_and_endpoints()
+        if method == "POST"
+        and {"Prefer", "Idempotency-Key"}
+        <= {parameter["name"] for parameter in paths[path]["post"].get("parameters", [])}
+    ]
+    assert len(waiting) > 10 and [view for view in waiting if not view.can_reply_again()] == []
 
 
 def test_a_stalled_request_cannot_write_after_its_retry_took_over(office, monkeypatch):
@@ -69,7 +112,7 @@ def test_a_stalled_request_cannot_write_after_its_retry_took_over(office, monkey
 
     def stall(*arguments):
         monkeypatch.undo()
-        age(office, idempotency.ABANDONED)
+        monkeypatch.setattr(idempotency, "ABANDONED", idempotency.ABANDONED * 0)
         assert at_once(1, lambda number: post(secret).status_code) == [201]
         return save(*arguments)
 

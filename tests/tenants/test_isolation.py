@@ -11,7 +11,13 @@ from apps.tenants.scope import tenant_scope
 
 OUR_MODELS = [m for m in apps.get_models(True) if m.__module__.startswith("apps.")]
 TENANT_MODELS = [model for model in OUR_MODELS if is_tenant_model(model)]
-SHARED_BY_ALL_SCHOOLS = {"tenants.User", "tenants.Organization", "tenants.Plan", "tenants.Letter"}
+SHARED_BY_ALL_SCHOOLS = {
+    "tenants.User",
+    "tenants.Organization",
+    "tenants.Plan",
+    "tenants.Letter",
+    "tenants.Submission",
+}
 
 
 def rows(sql, *parameters):

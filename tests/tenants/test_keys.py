@@ -9,7 +9,7 @@ from tests.support.school import key_client
 
 def test_a_key_is_shown_once_stored_as_a_hash_and_can_be_revoked(school):
     made = school.owner.post("keys", name="누리집", audience="students", scopes=["search"])
-    secret = re.search(r"gj_\w{81}", made.text)[0]
+    secret = re.search(r"gj_\w{81}", school.owner.client.get(made.url).text)[0]
     assert secret not in school.owner.get("keys").text
     with school.scope():
         key = ApiKey.objects.get()
@@ -45,9 +45,8 @@ def test_a_key_notes_its_use_and_stops_at_its_expiry(office):
 def test_rotation_keeps_the_key_and_ends_the_old_secret_after_the_overlap(office):
     first = office.key()
     (key,) = key_client(first).get("/api/v1/keys").json()["results"]
-    second = re.search(
-        r"gj_\w{81}", office.owner.post("key-rotate", key["id"], overlap_hours=24).text
-    )[0]
+    rotated = office.owner.post("key-rotate", key["id"], overlap_hours=24)
+    second = re.search(r"gj_\w{81}", office.owner.client.get(rotated.url).text)[0]
     assert [status_with(secret) for secret in (first, second)] == [200, 200]
     third = key_client(second).post(f"/api/v1/keys/{key['id']}/rotate").json()["secret"]
     assert [status_with(secret) for secret in (first, second, third)] == [401, 401, 200]

@@ -43,8 +43,14 @@ class Answers(TenantView):
     )
     def post(self, request: Request) -> Response:
         answer = actions.ask(self.actor, **self.validated(shapes.QuestionSerializer))
+        return self.reply_for(answer.id)
+
+    def reply_for(self, made_id: uuid.UUID) -> Response:
         answers = own_answers(self.actor)
-        wait_as_preferred(request, answer.stream_id, lambda: one(answers, id=answer.id).is_finished)
+        answer = one(answers, id=made_id)
+        wait_as_preferred(
+            self.request, answer.stream_id, lambda: one(answers, id=answer.id).is_finished
+        )
         answer = one(answers, id=answer.id)
         shown = AnswerSerializer(answer, context={"actor": self.actor})
         return Response(shown.data, 200 if answer.is_finished else 202)

@@ -34,8 +34,11 @@ class Evaluations(ManagingView):
     def post(self, request: Request) -> Response:
         order = self.validated(shapes.EvaluationOrderSerializer)
         started = runs.start(self.actor, order.pop("question_set_id"), **order)
-        ours = access.evaluations(self.actor).filter(id=started.id)
-        wait_as_preferred(request, started.stream_id, lambda: one(ours).is_finished)
+        return self.reply_for(started.id)
+
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        ours = access.evaluations(self.actor).filter(id=made_id)
+        wait_as_preferred(self.request, one(ours).stream_id, lambda: one(ours).is_finished)
         found = one(ours)
         return Response(EvaluationSerializer(found).data, 200 if found.is_finished else 202)
 

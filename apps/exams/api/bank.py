@@ -104,8 +104,12 @@ class Imports(ExamsView):
     )
     def post(self, request: Request) -> Response:
         upload = imports.upload_paper(self.actor, **self.validated(ExamFileSerializer))
+        return self.reply_for(upload.id)
+
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        upload = one(own_imports(self.actor).only("stream"), id=made_id)
         unread = own_imports(self.actor).filter(id=upload.id, status=PaperImport.Status.QUEUED)
-        done = wait_as_preferred(request, upload.stream_id, lambda: not unread.exists())
+        done = wait_as_preferred(self.request, upload.stream_id, lambda: not unread.exists())
         found = one(own_imports(self.actor), id=upload.id)
         return Response(ExamImportSerializer(found).data, 200 if done else 202)
 

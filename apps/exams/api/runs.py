@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from apps.exams import runs
 from apps.exams.access import readable_sets
 from apps.exams.api import shapes
-from apps.exams.api.sets import STARTS_A_RUN, ExamsView
+from apps.exams.api.sets import STARTS_A_RUN, ExamsView, StartingView
 from apps.exams.models import ExamRun
 from apps.tenants.actors import Actor
 from apps.tenants.api.schema import PAGE_PARAMETERS, page_of
@@ -23,7 +23,7 @@ def with_last_stream(actor: Actor) -> QuerySet[Any]:
     return sets.filter(stream_id__isnull=False)
 
 
-class Runs(ExamsView):
+class Runs(StartingView):
     @extend_schema(
         operation_id="exams_runs_list",
         parameters=PAGE_PARAMETERS,
@@ -42,7 +42,7 @@ class Runs(ExamsView):
         return self.when_done(set_id)
 
 
-class Checks(ExamsView):
+class Checks(StartingView):
     @extend_schema(summary="Check the current revision again", request=None, **STARTS_A_RUN)
     def post(self, request: Request, set_id: uuid.UUID) -> Response:
         runs.check_again(self.actor, set_id)
@@ -58,7 +58,7 @@ class Cancellation(ExamsView):
         return self.shown(set_id)
 
 
-class Resumption(ExamsView):
+class Resumption(StartingView):
     @extend_schema(summary="Resume a cancelled or failed run", request=None, **STARTS_A_RUN)
     def post(self, request: Request, set_id: uuid.UUID) -> Response:
         runs.resume_run(self.actor, set_id)

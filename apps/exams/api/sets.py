@@ -67,7 +67,14 @@ class ExamsView(TenantView):
         return Response(self.shown(set_id).data, 200 if done else 202)
 
 
-class Exams(ExamsView):
+class StartingView(ExamsView):
+    """Its POST starts a run on a set."""
+
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        return self.when_done(made_id)
+
+
+class Exams(StartingView):
     @extend_schema(
         operation_id="exams_list",
         parameters=PAGE_PARAMETERS,
@@ -87,7 +94,7 @@ class Exams(ExamsView):
         return self.when_done(sets.request_set(self.actor, instruction, Order(**asked), passage).id)
 
 
-class WrittenExams(ExamsView):
+class WrittenExams(StartingView):
     @extend_schema(summary="Store a set of your own", request=ExamDraftSerializer, **STARTS_A_RUN)
     def post(self, request: Request) -> Response:
         data = self.validated(ExamDraftSerializer)
@@ -129,13 +136,13 @@ class OneRevision(ExamsView):
         return Response(shapes.ExamRevisionSerializer(revision).data)
 
 
-class Restoration(ExamsView):
+class Restoration(StartingView):
     @extend_schema(summary="Make an earlier revision current again", request=None, **STARTS_A_RUN)
     def post(self, request: Request, set_id: uuid.UUID, number: int) -> Response:
         return self.when_done(sets.restore_revision(self.actor, set_id, number).id)
 
 
-class Copies(ExamsView):
+class Copies(StartingView):
     @extend_schema(
         summary="Copy a set or a past exam into your studio", request=None, **STARTS_A_RUN
     )

@@ -85,6 +85,9 @@ class Audits(_View):
         asked = self.validated(shapes.DraftUploadSerializer)
         return self.awaited(request, actions.request_audit(self.actor, **asked))
 
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        return self.awaited(self.request, one(self.rows, id=made_id))
+
 
 class Reports(_View):
     @extend_schema(operation_id="reports_list", parameters=PAGE_PARAMETERS, responses=_ROWS)
@@ -95,6 +98,9 @@ class Reports(_View):
     def post(self, request: Request) -> Response:
         asked = self.validated(shapes.ReportOrderSerializer)
         return self.awaited(request, actions.request_report(self.actor, **asked))
+
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        return self.awaited(self.request, one(self.rows, id=made_id))
 
 
 class OneReport(_View):

@@ -68,6 +68,9 @@ class Revisions(_ReviewView):
         revising.edit(self.actor, item_id, **self.validated(shapes.ReviewEditSerializer))
         return self.shown(item_id)
 
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        return self.shown(made_id)
+
 
 class Decision(_ReviewView):
     @extend_schema(request=shapes.ReviewDecisionSerializer, responses=Detail)

@@ -115,6 +115,9 @@ class VerifiedAnswers(_VerifiedView):
         said = self.validated(WrittenAnswerSerializer)
         return self.saved(publishing.write(self.actor, **said), 201)
 
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        return self.saved(one(visible_verified(self.actor), id=made_id), 201)
+
 
 class OneVerifiedAnswer(_VerifiedView):
     @extend_schema(responses=VerifiedAnswerSerializer)
@@ -142,6 +145,9 @@ class Publication(_VerifiedView):
         publishing.approved_item(self.actor, item_id)
         said = self.validated(PublicationSerializer)
         return self.saved(publishing.publish_item(self.actor, item_id, **said), 201)
+
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        return self.saved(one(visible_verified(self.actor), id=made_id), 201)
 
 
 class FaqImports(_VerifiedView):

@@ -2,46 +2,41 @@
 
 The request first claims its key with a row. Its first audited write marks that row in the same
 transaction, and fails if the row is gone. So an unmarked claim can always be handed to a retry, and
-a marked one never is, wherever the first process died.
+a marked one never is, wherever the first process died. Most requests also store their reply in that
+transaction. One that waits after its write cannot, so its view replies again from the marked id.
 """
 
-import base64
 import hashlib
 import json
 import re
+import uuid
+from collections.abc import Callable
 from contextvars import ContextVar
 from datetime import timedelta
 from typing import Any
 
-from cryptography.fernet import Fernet
 from django.core.files import File
 from django.db.models import Q, QuerySet, UUIDField, Value
 from django.db.models.functions import Coalesce
 from django.dispatch import receiver
-from django.http import HttpResponseBase, QueryDict
+from django.http import QueryDict
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
-from apps.tenants import audit
+from apps.tenants import audit, sealing
 from apps.tenants.models import ApiKey, AuditEntry, IdempotentRequest
 from apps.tenants.refusals import Refusal
 
 HEADER = "Idempotency-Key"
 PATTERN = r"^[!-~]([ -~]{0,253}[!-~])?$"
 KEPT = timedelta(hours=24)
-# Longer than a request may wait for its job.
-ABANDONED = timedelta(minutes=3)
+# A request that has written nothing by now gives way to its retry. If it lives, its write is refused.
+ABANDONED = timedelta(seconds=15)
 
 _current: ContextVar["Claim | None"] = ContextVar("idempotent_request", default=None)
-
-
-class Replay(Exception):
-    def __init__(self, response: Response) -> None:
-        self.response = response
 
 
 class _InProgress(Refusal):
@@ -52,7 +47,7 @@ class _InProgress(Refusal):
 
 
 class Claim:
-    """Entering raises Replay or a Refusal unless this request is the one to do the work."""
+    """`replay` or do the work, and `keep` the reply."""
 
     def __init__(self, key: ApiKey, request: Request) -> None:
         given = request.headers[HEADER]
@@ -61,52 +56,56 @@ class Claim:
                 "invalid", _("Idempotency-Key는 1자에서 255자 사이의 ASCII 문자여야 합니다.")
             )
 
-        def derived(use: str, text: str = "") -> bytes:
-            return salted_hmac(use, f"{key.id}:{given}:{text}", algorithm="sha256").digest()
-
-        self._lookup = {"key": key, "digest": derived("idempotency.lookup").hex()}
-        self._fingerprint = derived("idempotency.request", _described(request)).hex()
-        self._cipher = Fernet(base64.urlsafe_b64encode(derived("idempotency.reply")))
+        material = f"{key.id}:{given}:"
+        self._lookup = {"key": key, "digest": sealing.derived("idempotency.lookup", material).hex()}
+        described = material + _described(request)
+        self._fingerprint = sealing.derived("idempotency.request", described).hex()
+        self._cipher = sealing.cipher("idempotency.reply", material)
 
     def __enter__(self) -> "Claim":
         now, rows = timezone.now(), IdempotentRequest.objects
         abandoned = Q(created_at__lt=now - ABANDONED, subject_id=None, status=None)
         rows.filter(Q(created_at__lt=now - KEPT) | (abandoned & Q(**self._lookup))).delete()
-        row, ours = rows.get_or_create(**self._lookup, defaults={"fingerprint": self._fingerprint})
-        if not ours:
-            raise self._instead_of_work(row)
-        self.row: QuerySet[IdempotentRequest] = rows.filter(id=row.id)
-        self._token = _current.set(self)
+        row, is_ours = rows.get_or_create(
+            **self._lookup, defaults={"fingerprint": self._fingerprint}
+        )
+        self._earlier = None if is_ours else row
+        self.row: QuerySet[IdempotentRequest] = rows.filter(id=row.id) if is_ours else rows.none()
+        self._token = _current.set(self if is_ours else None)
         return self
 
     def __exit__(self, *error: object) -> None:
         _current.reset(self._token)
         self.row.filter(subject_id=None, status=None).delete()
 
-    def keep(self, response: HttpResponseBase) -> None:
-        """A refusal that changed nothing is not kept, so that the same key can be tried again."""
-        if isinstance(response, Response):
-            row = self.row if response.status_code < 400 else self.row.exclude(subject_id=None)
-            reply = self._cipher.encrypt(json.dumps(response.data, cls=JSONEncoder).encode())
-            row.update(status=response.status_code, reply=reply.decode())
+    def keep(self, response: Response) -> None:
+        """A refusal is raised, and so never kept: the same key can be tried again."""
+        reply = self._cipher.encrypt(json.dumps(response.data, cls=JSONEncoder).encode())
+        if not self.row.update(status=response.status_code, reply=reply.decode()):
+            raise _InProgress
 
-    def _instead_of_work(self, row: IdempotentRequest) -> Exception:
+    def replay(self, reply_for: Callable[[uuid.UUID], Response]) -> Response | None:
+        """None if this request is the one to do the work."""
+        if not (row := self._earlier):
+            return None
         if row.fingerprint != self._fingerprint:
             message = _("이 Idempotency-Key는 내용이 다른 요청에 이미 쓰였습니다.")
-            return Refusal("idempotency_key_reused", message, 422)
+            raise Refusal("idempotency_key_reused", message, 422)
         if row.status:
-            body = json.loads(self._cipher.decrypt(row.reply))
-            return Replay(Response(body, row.status, headers={"Idempotent-Replayed": "true"}))
-        if row.created_at > timezone.now() - ABANDONED:
-            return _InProgress()
-        message = _("이 요청은 처리되었지만 응답이 남지 않았습니다. 대상의 ID: %(id)s")
-        return Refusal("idempotency_reply_lost", message % {"id": row.subject_id}, 409)
+            response = Response(json.loads(self._cipher.decrypt(row.reply)), row.status)
+        elif row.subject_id:
+            response = reply_for(row.subject_id)
+        else:
+            raise _InProgress
+        response["Idempotent-Replayed"] = "true"
+        return response
 
 
 @receiver(audit.recorded)
 def _mark_written(entry: AuditEntry, **signal: Any) -> None:
     if claim := _current.get():
-        subject = Value(entry.subject_id or entry.id, UUIDField())
+        # An entry with no key is of something that the write set off, such as a review.
+        subject = Value((entry.subject_id or entry.id) if entry.key_id else None, UUIDField())
         if not claim.row.update(subject_id=Coalesce("subject_id", subject)):
             raise _InProgress
 

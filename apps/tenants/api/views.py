@@ -1,12 +1,16 @@
 """The base of every API view."""
 
 import contextlib
-from collections.abc import Mapping
+import functools
+import uuid
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, cast
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.translation import gettext as _
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.permissions import SAFE_METHODS
@@ -19,6 +23,7 @@ from apps.tenants import keys
 from apps.tenants.actors import Actor
 from apps.tenants.api import idempotency
 from apps.tenants.models import ApiKey
+from apps.tenants.refusals import Refusal
 from apps.tenants.roles import Scope
 from apps.tenants.scope import tenant_scope
 
@@ -41,12 +46,8 @@ class TenantView(APIView):
     http_method_names = ["get", "post", "put", "patch", "delete", "head"]
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        self._claim: idempotency.Claim | None = None
         with contextlib.ExitStack() as self._entered:
-            response = super().dispatch(request, *args, **kwargs)
-            if self._claim:
-                self._claim.keep(response)
-            return response
+            return super().dispatch(request, *args, **kwargs)
 
     @classmethod
     def scope_for(cls, method: str | None) -> Scope:
@@ -59,13 +60,33 @@ class TenantView(APIView):
         key = cast(ApiKey, self.actor.key)
         keys.count_request(key)
         self.actor.require(self.scope_for(request.method))
-        if request.method == "POST" and self.creates and idempotency.HEADER in request.headers:
-            self._claim = self._entered.enter_context(idempotency.Claim(key, request))
+        post = getattr(self, "post", None) if request.method == "POST" else None
+        if post and self.creates and idempotency.HEADER in request.headers:
+            claim = self._entered.enter_context(idempotency.Claim(key, request))
+            vars(self)["post"] = functools.partial(self._post_once, claim, post)
 
-    def handle_exception(self, exc: Exception) -> Response:
-        return (
-            exc.response if isinstance(exc, idempotency.Replay) else super().handle_exception(exc)
-        )
+    def _post_once(
+        self, claim: idempotency.Claim, post: Callable[..., Response], request: Request, **ids: Any
+    ) -> Response:
+        if replayed := claim.replay(self.reply_for):
+            return replayed
+        with contextlib.nullcontext() if self.can_reply_again() else transaction.atomic():
+            response = post(request, **ids)
+            claim.keep(response)
+        return response
+
+    def reply_for(self, made_id: uuid.UUID) -> Response:
+        """POST's reply, from the id that its first audit entry names.
+
+        A view whose POST waits for a job or a model defines this. With an Idempotency-Key any other
+        runs in one transaction with the storing of its reply, so a crash leaves both or neither.
+        """
+        message = _("이 요청은 처리되었지만 응답이 남지 않았습니다. 대상의 ID: %(id)s")
+        raise Refusal("idempotency_reply_lost", message % {"id": made_id}, 409)
+
+    @classmethod
+    def can_reply_again(cls) -> bool:
+        return cls.reply_for is not TenantView.reply_for
 
     def validated(
         self, shape: type[Serializer[Any]], data: Mapping[str, Any] | None = None

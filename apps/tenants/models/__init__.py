@@ -12,7 +12,7 @@ from apps.tenants.models.core import (
     User,
 )
 from apps.tenants.models.joining import Consent, Invitation, JoinCode, PrivacyNotice
-from apps.tenants.models.passing import Letter
+from apps.tenants.models.passing import Letter, Submission
 
 __all__ = [
     "ApiKey",
@@ -31,6 +31,7 @@ __all__ = [
     "PrivacyNotice",
     "Purpose",
     "ReviewPolicy",
+    "Submission",
     "TenantModel",
     "TenantRow",
     "User",

@@ -43,3 +43,14 @@ class Letter(models.Model):
     class Meta:
         verbose_name = verbose_name_plural = _("보내지 못한 메일")
         indexes = [models.Index(fields=["status", "sender_id"])]
+
+
+class Submission(models.Model):
+    """One sending of a form, and the reply that its repeats get."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    # Set in the transaction of its first audited write, so a crash cannot hide that write.
+    has_written = models.BooleanField(default=False)
+    # Encrypted under what the browser sent, which is not stored.
+    reply = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
