@@ -1,10 +1,12 @@
 """Who may read a question and its answer."""
 
 import hashlib
+import uuid
 
 from django.db.models import QuerySet
 
 from apps.answers.models import Answer, Attempt
+from apps.documents.access import readable_chunks
 from apps.tenants.actors import Actor
 from apps.tenants.refusals import one
 from apps.tenants.roles import READER_SCOPES, Audience, Scope
@@ -24,8 +26,17 @@ def sensitive_answers(actor: Actor) -> QuerySet[Answer]:
 
 def attempts_of(actor: Actor, answer: Answer) -> QuerySet[Attempt]:
     """Of an answer that the actor may read."""
-    is_open = actor.can(Scope.REVIEW) and not answer.held
-    return answer.attempts.all() if is_open else Attempt.objects.none()
+    if not actor.can(Scope.REVIEW) or answer.held:
+        return Attempt.objects.none()
+    # A draft holds every passage that was read for it, cited or not.
+    evidence = dict(answer.attempts.values_list("id", "evidence"))
+    read = {
+        attempt: {uuid.UUID(passage["chunk_id"]) for passage in passages}
+        for attempt, passages in evidence.items()
+    }
+    chunks = readable_chunks(actor).filter(id__in=set().union(*read.values()))
+    readable = set(chunks.values_list("id", flat=True))
+    return answer.attempts.filter(id__in=[attempt for attempt in read if read[attempt] <= readable])
 
 
 def link_digest(secret: str) -> str:

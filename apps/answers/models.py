@@ -37,6 +37,14 @@ class Fallback(models.TextChoices):
     KEPT_LOCAL = "kept_local", _("글쓰기 모델에 보내지 않는 내용입니다")
 
 
+class Withdrawal(models.TextChoices):
+    """Why a reader may no longer see an answer that they were given."""
+
+    DELETED = "deleted", _("근거 문서가 지워졌습니다.")
+    CLOSED = "closed", _("학교가 근거 문서의 공개 범위를 바꾸었습니다.")
+    ROLE_CHANGED = "role_changed", _("질문한 뒤에 역할이 바뀌어 읽을 수 있는 범위가 줄었습니다.")
+
+
 class Answer(TenantModel):
     class Status(models.TextChoices):
         QUEUED = "queued", _("기다리는 중")
@@ -65,6 +73,9 @@ class Answer(TenantModel):
         REVISED = "revised", _("담당자가 검토하고 답변을 고쳤습니다.")
         OUTDATED = "outdated", _("근거가 정정되어 이 답변은 더 이상 맞지 않을 수 있습니다.")
         RETRACTED = "retracted", _("담당자가 검토한 결과, 이 답변은 드릴 수 없습니다.")
+
+    # Set only on the copy that `withdrawal.as_shown` makes for one reader.
+    withdrawn: Withdrawal | None = None
 
     member = models.ForeignKey(Membership, models.SET_NULL, null=True, related_name="+")
     key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
@@ -143,7 +154,7 @@ class Citation(TenantRow):
 
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="citations")
     number = models.PositiveSmallIntegerField()
-    # The quote and its source outlive a deleted document; only the link is lost.
+    # The row outlives a deleted document, so that its reader can be told why the answer is gone.
     chunk = models.ForeignKey(Chunk, models.SET_NULL, null=True, related_name="+")
     document_id = models.UUIDField()
     source = models.TextField()

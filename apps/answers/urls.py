@@ -19,6 +19,7 @@ pages = [
     path("public/answers/<slug:link>", public.answer, name="public-answer"),
     path("public/answers/<slug:link>/sources/<int:cited>", public.source, name="public-source"),
     path("public/passages/<uuid:chunk_id>", public.passage, name="public-passage"),
+    path("public/passages/<uuid:chunk_id>/picture", public.picture, name="public-picture"),
 ]
 api = [
     path("answers", routes.Answers.as_view(), name="api-answers"),

@@ -10,14 +10,13 @@ from django.utils.translation import gettext as _
 
 from apps.documents import actions
 from apps.documents.access import (
-    readable_chunks,
     readable_documents,
     version_and_earlier,
 )
 from apps.documents.changes import changes
-from apps.documents.downloads import picture_file, records_file
+from apps.documents.downloads import records_file
 from apps.documents.forms import DetailsForm, EditionForm
-from apps.documents.models import Picture
+from apps.documents.passages import passage_picture
 from apps.documents.views import asked_version
 from apps.tenants.actors import Actor
 from apps.tenants.pages import form_status, page, submitted
@@ -76,4 +75,4 @@ def records(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> FileR
 
 @page(Scope.READ_DOCUMENTS)
 def picture(request: HttpRequest, actor: Actor, chunk_id: uuid.UUID) -> HttpResponse:
-    return picture_file(one(Picture.objects.all(), chunk=one(readable_chunks(actor), id=chunk_id)))
+    return passage_picture(actor, chunk_id)

@@ -14,26 +14,22 @@ from apps.documents import actions, collections
 from apps.documents.access import (
     listed_collections,
     may_download,
-    readable_chunks,
     readable_collections,
     version_shown,
-    versions_in_force,
     with_versions,
 )
 from apps.documents.downloads import original_file
 from apps.documents.forms import CollectionForm, PlacementForm, VersionForm
 from apps.documents.marking import laid_out
 from apps.documents.models import Document, Version
+from apps.documents.passages import CHUNKS_PER_PAGE, passage_page
 from apps.documents.timeliness import period_note
-from apps.language.sentences import Span
 from apps.tenants.actors import Actor
 from apps.tenants.pages import form_status, is_fragment_request, page, submitted
 from apps.tenants.refusals import NotFound, Refusal, TooLarge, one
 from apps.tenants.roles import Scope
 
 _DOCUMENTS_PER_PAGE = 50
-_CHUNKS_PER_PAGE = 200
-_CHUNKS_AROUND = 2
 
 
 def _rows(actor: Actor) -> QuerySet[Document]:
@@ -92,7 +88,7 @@ def document_row(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> 
 def document(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> HttpResponse:
     found = one(_rows(actor), id=document_id)
     version = asked_version(request, actor, document_id)
-    chunks = Paginator(version.chunks.order_by("position"), _CHUNKS_PER_PAGE).get_page(
+    chunks = Paginator(version.chunks.order_by("position"), CHUNKS_PER_PAGE).get_page(
         request.GET.get("page")
     )
     context = {
@@ -110,26 +106,7 @@ def document(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> Http
 
 @page(Scope.READ_DOCUMENTS)
 def passage(request: HttpRequest, actor: Actor, chunk_id: uuid.UUID) -> HttpResponse:
-    """One chunk among its neighbours. `start` and `end` mark a quote in it."""
-    chunk = one(readable_chunks(actor).select_related("version__document"), id=chunk_id)
-    try:
-        start, end = sorted(max(0, int(request.GET[name])) for name in ("start", "end"))
-    except (KeyError, ValueError):
-        start, end = 0, len(chunk.text)
-    is_in_force = versions_in_force(actor).filter(id=chunk.version_id).exists()
-    may_browse = is_in_force or actor.is_staff
-    around = _CHUNKS_AROUND if may_browse else 0
-    near = (chunk.position - around, chunk.position + around)
-    neighbours = chunk.version.chunks.filter(position__range=near).order_by("position")
-    context = {
-        "chunk": chunk,
-        "is_in_force": is_in_force,
-        "may_browse": may_browse,
-        "may_download": may_browse and may_download(actor, chunk.version),
-        "shown": laid_out(list(neighbours), chunk, Span(start, end)),
-        "page_number": chunk.position // _CHUNKS_PER_PAGE + 1,
-    }
-    return render(request, "documents/passage.html", context)
+    return passage_page(request, actor, chunk_id)
 
 
 @page(Scope.READ_DOCUMENTS)

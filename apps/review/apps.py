@@ -8,7 +8,7 @@ class ReviewConfig(AppConfig):
         from django.db.models.signals import post_delete
 
         from apps.jobs.streams import announced
-        from apps.review import lapsing, live
+        from apps.review import lapsing, live, sources
         from apps.review.corrections import following
         from apps.review.models import Case
         from apps.review.subjects.answers import forget_case
@@ -17,4 +17,5 @@ class ReviewConfig(AppConfig):
         announced.connect(live.relay_progress)
         recorded.connect(lapsing.notice_change)
         recorded.connect(following.notice_change)
+        recorded.connect(sources.follow_move)
         post_delete.connect(forget_case, Case)

@@ -4,6 +4,10 @@ import hashlib
 import uuid
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
+
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import Func, UUIDField, Value
 
 from apps.answers.access import reader_of
 from apps.answers.delivery.proposals import Proposal
@@ -14,6 +18,7 @@ from apps.documents.models import Chunk, Collection
 from apps.review.models import Item, Revision
 from apps.search.query import Filters
 from apps.tenants.actors import Actor
+from apps.tenants.models import AuditEntry
 from apps.tenants.refusals import one
 from apps.tenants.roles import Audience
 
@@ -40,6 +45,24 @@ def collections_behind(answer: Answer, proposal: Proposal) -> dict[uuid.UUID, st
     chunks = Chunk.objects.filter(id__in={*proposal.chunk_ids, *read, *judged})
     behind = Collection.objects.filter(id__in=chunks.values("version__document__collection"))
     return dict(behind.values_list("id", "audience"))
+
+
+def follow_move(entry: AuditEntry, **signal: Any) -> None:
+    """An item that cites a document is closed to those who may not read it where it now stands."""
+    if entry.action not in ("document.changed", "document.uploaded"):
+        return
+    citing = Revision.objects.filter(
+        data__citations__contains=[{"document_id": str(entry.subject_id)}]
+    )
+    items = Item.objects.filter(id__in=citing.values("item"))
+    for place in Collection.objects.filter(documents=entry.subject_id):
+        added = Func(
+            "collections",
+            Value(place.id),
+            function="array_append",
+            output_field=ArrayField(UUIDField()),
+        )
+        items.exclude(collections__contains=[place.id]).update(collections=added)
 
 
 def fingerprint(chunks: Iterable[Chunk]) -> str:

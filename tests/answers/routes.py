@@ -18,6 +18,7 @@ ROUTES = [
     # An answer's id must not serve as its link.
     Route("public-answer", public=True, ids={"link": "answer_id"}),
     Route("public-passage", public=True),
+    Route("public-picture", public=True),
     Route("api-answers", students=("get", "post"), data=_QUESTION),
     Route("api-answer-readers", students=("get",)),
     Route("api-answer-settings"),

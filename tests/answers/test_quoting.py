@@ -99,14 +99,6 @@ def test_a_loaded_attachment_answers(school):
     assert "900원" in school.ask("졸업증명서 발급 수수료는 얼마인가요?")["text"].splitlines()[0]
 
 
-def test_a_quote_outlives_its_document(school):
-    document = school.upload("제40조(휴학) 휴학은 학기 시작 30일 전까지 신청한다.")
-    answer = school.ask("휴학은 언제까지 신청하나요?")
-    school.api.delete(f"/documents/{document['id']}")
-    [citation] = school.api.get(f"/answers/{answer['id']}").json()["citations"]
-    assert citation["chunk_id"] is None and "30일" in citation["quote"]
-
-
 def test_no_other_subjects_deadline_and_no_line_twice(demo):
     assert "복학" not in demo.ask("휴학 신청 기간은 언제인가요?")["text"]
     assert demo.ask("학고 몇 번이면 잘려요?")["text"].count("연속하여 3회") == 1

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext as _
 
+from apps.answers.models import Withdrawal
 from apps.documents.models import Chunk
 from apps.documents.timeliness import period_note
 from apps.tenants.directory import Contact
@@ -70,6 +71,10 @@ def who_reads(*, uses_model: bool, retention_days: int | None) -> str:
 def waiting(contact: Contact | None) -> str:
     held = _("담당자가 답변을 확인하고 있습니다. 확인이 끝나면 이 화면에서 알려 드립니다.")
     return f"{held}\n{_('급한 일이라면')} {whom_to_ask(contact)}"
+
+
+def withdrawn(why: Withdrawal) -> str:
+    return f"{why.label} {_('그래서 이 답변은 더 이상 보여 드릴 수 없습니다.')}"
 
 
 def retracted() -> str:

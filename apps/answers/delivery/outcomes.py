@@ -57,7 +57,7 @@ def question_key(question: str) -> str:
 
 def attach(answer: Answer, citations: list[Citation]) -> None:
     cited = Chunk.objects.filter(id__in=[c.chunk_id for c in citations if c.chunk_id])
-    # A document can be deleted while the answer is being written. Its quote still stands.
+    # A document can be deleted while the answer is being written. Its reader is then told so.
     remaining = cited.select_related("version__document").in_bulk()
     for citation in citations:
         citation.answer, citation.chunk = answer, remaining.get(citation.chunk_id)

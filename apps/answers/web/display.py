@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.answers.conversations import recent_turns
 from apps.answers.delivery import notices
+from apps.answers.delivery.withdrawal import as_shown
 from apps.answers.models import Answer, AnswerSettings, Citation
 from apps.answers.pipeline import uses_model
 from apps.documents.access import readable_chunks
@@ -16,7 +17,7 @@ from apps.documents.marking import laid_out
 from apps.documents.timeliness import period_note
 from apps.search.statements import layer_text
 from apps.tenants.actors import Actor
-from apps.tenants.refusals import one
+from apps.tenants.refusals import Refusal, one
 
 _PARTS = {
     "evidence": _("근거의 강도"),
@@ -69,6 +70,9 @@ def _is_verified(answer: Answer) -> bool:
 
 def source_context(actor: Actor, answer: Answer, number: int) -> dict[str, Any]:
     """A citation in the revision that it quoted, above its chunk as that is now."""
+    (answer,) = as_shown(actor, [answer])
+    if answer.withdrawn:
+        raise Refusal("withdrawn", answer.body, 410)
     citation = one(answer.citations.all(), number=number)
     chunk = one(readable_chunks(actor), id=citation.chunk_id)
     return {
@@ -80,6 +84,7 @@ def source_context(actor: Actor, answer: Answer, number: int) -> dict[str, Any]:
 
 
 def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
+    answer, *earlier = as_shown(actor, [answer, *recent_turns(answer)])
     nearest = [uuid.UUID(passage["chunk_id"]) for passage in answer.related]
     readable = readable_chunks(actor).select_related("version__document").in_bulk(nearest)
     cited = [citation.chunk_id for citation in answer.citations.all()]
@@ -94,6 +99,6 @@ def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
         ],
         "related": [readable[chunk_id] for chunk_id in nearest if chunk_id in readable],
         "parts": score_parts(answer.confidence_parts),
-        "earlier": recent_turns(answer),
+        "earlier": earlier,
         "who_reads": who_reads(actor),
     }

@@ -14,9 +14,7 @@ from apps.answers.access import link_digest, linked_answer
 from apps.answers.delivery import ratings
 from apps.answers.models import Answer, AnswerSettings
 from apps.answers.web import display
-from apps.documents.access import readable_chunks
-from apps.documents.marking import laid_out
-from apps.language.sentences import Span
+from apps.documents.passages import passage_page, passage_picture
 from apps.tenants import rates
 from apps.tenants.actors import Actor
 from apps.tenants.models import Organization
@@ -28,7 +26,6 @@ from apps.tenants.scope import tenant_scope
 # One browser gets little. One address gets enough for a hall of parents who have all scanned the
 # code on the school's Wi-Fi, which is also all that a script that drops its cookies can get.
 PER_BROWSER, PER_ADDRESS, _WINDOW_SECONDS = 20, 1000, 600
-_CHUNKS_AROUND = 2
 
 
 def _public(methods: Sequence[str] = ("GET",)) -> Callable[[View], View]:
@@ -51,12 +48,20 @@ def _public(methods: Sequence[str] = ("GET",)) -> Callable[[View], View]:
     return decorate
 
 
+def _frame(visitor: Actor) -> dict[str, Any]:
+    """What a template that members see too needs, to keep a visitor on the public pages."""
+    return {
+        "school": visitor.organization,
+        "slug": visitor.organization.slug,
+        "passage_route": "public-passage",
+        "picture_route": "public-picture",
+    }
+
+
 def _render(
     request: HttpRequest, visitor: Actor, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
-    school = visitor.organization
-    shared = {"school": school, "slug": school.slug, "passage_route": "public-passage"}
-    return render(request, f"answers/{template}.html", context | shared, status=status)
+    return render(request, f"answers/{template}.html", context | _frame(visitor), status=status)
 
 
 def _admit(request: HttpRequest, visitor: Actor) -> None:
@@ -122,13 +127,9 @@ def source(request: HttpRequest, visitor: Actor, link: str, cited: int) -> HttpR
 
 @_public()
 def passage(request: HttpRequest, visitor: Actor, chunk_id: uuid.UUID) -> HttpResponse:
-    chunks = readable_chunks(visitor).select_related("version__document")
-    chunk = one(chunks, id=chunk_id)
-    try:
-        start, end = sorted(max(0, int(request.GET[name])) for name in ("start", "end"))
-    except (KeyError, ValueError):
-        start, end = 0, len(chunk.text)
-    near = (chunk.position - _CHUNKS_AROUND, chunk.position + _CHUNKS_AROUND)
-    around = chunks.filter(version=chunk.version, position__range=near).order_by("position")
-    shown = laid_out(list(around), chunk, Span(start, end))
-    return _render(request, visitor, "public_passage", chunk=chunk, shown=shown)
+    return passage_page(request, visitor, chunk_id, **_frame(visitor))
+
+
+@_public()
+def picture(request: HttpRequest, visitor: Actor, chunk_id: uuid.UUID) -> HttpResponse:
+    return passage_picture(visitor, chunk_id)

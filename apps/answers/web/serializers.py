@@ -1,7 +1,7 @@
 """Questions, answers, attempts and settings as the API shows them."""
 
 import math
-from typing import Any
+from typing import Any, cast
 
 from django.utils import translation
 from drf_spectacular.utils import extend_schema_field
@@ -10,7 +10,8 @@ from rest_framework import serializers
 from apps.answers.actions import AUDIENCES
 from apps.answers.delivery import notices
 from apps.answers.delivery.ratings import LONGEST_COMMENT
-from apps.answers.models import LONGEST_ID, Answer, AnswerSettings, Attempt, Citation
+from apps.answers.delivery.withdrawal import as_shown
+from apps.answers.models import LONGEST_ID, Answer, AnswerSettings, Attempt, Citation, Withdrawal
 from apps.checks.serializers import ClaimSerializer
 from apps.tenants.directory import Contact
 
@@ -118,6 +119,12 @@ class AssessmentSerializer(serializers.ModelSerializer[Answer]):
         ]
 
 
+class AnswerListSerializer(serializers.ListSerializer[Answer]):
+    def to_representation(self, data: Any) -> list[Any]:
+        child = cast(AnswerSerializer, self.child)
+        return [child.fields_of(one) for one in as_shown(self.context["actor"], list(data))]
+
+
 class AnswerSerializer(serializers.ModelSerializer[Answer]):
     text = serializers.SerializerMethodField()
     citations = CitationSerializer(many=True)
@@ -126,10 +133,16 @@ class AnswerSerializer(serializers.ModelSerializer[Answer]):
     related = RelatedSerializer(many=True)
     claims = ClaimSerializer(many=True)
     scores = AnswerScoresSerializer()
+    withdrawn = serializers.ChoiceField(
+        Withdrawal.choices,
+        allow_null=True,
+        help_text="Why the answer may no longer be read. Its status is then `not_found`.",
+    )
     assessment = serializers.SerializerMethodField(help_text="Null unless the key reads as staff.")
 
     class Meta:
         model = Answer
+        list_serializer_class = AnswerListSerializer
         fields = [
             "id",
             "question",
@@ -146,6 +159,7 @@ class AnswerSerializer(serializers.ModelSerializer[Answer]):
             "assessment",
             "reviewed_at",
             "outdated_at",
+            "withdrawn",
             "news",
             "is_helpful",
             "end_user",
@@ -153,6 +167,12 @@ class AnswerSerializer(serializers.ModelSerializer[Answer]):
             "audience",
             "created_at",
         ]
+
+    def to_representation(self, instance: Answer) -> dict[str, Any]:
+        return self.fields_of(*as_shown(self.context["actor"], [instance]))
+
+    def fields_of(self, shown: Answer) -> dict[str, Any]:
+        return super().to_representation(shown)
 
     @extend_schema_field(AssessmentSerializer(allow_null=True))
     def get_assessment(self, answer: Answer) -> Any:
