@@ -8,7 +8,15 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from apps.tenants.models import ApiKey, Consent, Membership, Organization, PrivacyNotice, User
 from apps.tenants.refusals import Forbidden, NotFound, one
-from apps.tenants.roles import EVERY_SCOPE, READER_SCOPES, ROLE_SCOPES, Audience, Role, Scope
+from apps.tenants.roles import (
+    EVERY_SCOPE,
+    MANAGERS,
+    READER_SCOPES,
+    ROLE_SCOPES,
+    Audience,
+    Role,
+    Scope,
+)
 from apps.tenants.scope import own_memberships_scope, tenant_scope
 
 
@@ -74,7 +82,7 @@ def members_with_consent() -> QuerySet[Membership]:
     )
     counts = Exists(given.exclude(way=Consent.Way.OWN)) | (Exists(given) & Q(needs_guardian=False))
     # Those who publish the notice speak for the school in it.
-    bound = ~Q(role__in=[Role.OWNER, Role.ADMIN]) & Exists(notices)
+    bound = ~Q(role__in=MANAGERS) & Exists(notices)
     return Membership.objects.annotate(lacks_consent=bound & ~counts)
 
 

@@ -4,21 +4,18 @@ import uuid
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.language.text import normalize, one_line
-from apps.tenants import audit, mail, rates, tokens
+from apps.tenants import audit, guardian_mail, mail
 from apps.tenants.actors import Actor
 from apps.tenants.locks import take_turn
-from apps.tenants.models import Consent, Membership, PrivacyNotice
+from apps.tenants.models import Consent, Membership, Organization, PrivacyNotice
 from apps.tenants.refusals import Forbidden, Refusal, one
 from apps.tenants.roles import Scope
-from apps.tenants.scope import tenant_scope
 
 LONGEST_NOTICE = 50_000
-_GUARDIAN_MAILS_AN_HOUR = 3
 
 
 def current_notice() -> PrivacyNotice | None:
@@ -46,7 +43,32 @@ def publish_notice(actor: Actor, text: str) -> PrivacyNotice:
         return before
     notice = PrivacyNotice.objects.create(number=before.number + 1 if before else 1, text=text)
     audit.record(actor, "consent.notice_published", notice.id, number=notice.number)
+    if before:
+        _ask_guardians_again(actor.organization, before, notice)
     return notice
+
+
+def _ask_guardians_again(school: Organization, before: PrivacyNotice, now: PrivacyNotice) -> None:
+    """One who has yet to answer finds the new text behind the link that they hold."""
+    by_mail = Consent.objects.filter(way=Consent.Way.GUARDIAN_BY_MAIL, withdrawn_at=None)
+    waiting = by_mail.filter(given_at=None)
+    waiting.update(notice=now)
+    agreed = by_mail.filter(notice=before, member__needs_guardian=True)
+    agreed = agreed.exclude(member__in=waiting.values("member")).select_related("member__user")
+    requests = [repeated(given, now) for given in agreed]
+    mail.send_in_bulk([guardian_mail.request_again(school, request) for request in requests])
+    Consent.objects.bulk_create(requests)
+
+
+def repeated(earlier: Consent, notice: PrivacyNotice) -> Consent:
+    """An unsaved request to the same guardian, for another version of the notice."""
+    return Consent(
+        member=earlier.member,
+        notice=notice,
+        way=earlier.way,
+        guardian_name=earlier.guardian_name,
+        guardian_email=earlier.guardian_email,
+    )
 
 
 def standing_consents(member: Membership) -> QuerySet[Consent]:
@@ -55,62 +77,30 @@ def standing_consents(member: Membership) -> QuerySet[Consent]:
     return consents.exclude(way=Consent.Way.OWN) if member.needs_guardian else consents
 
 
+def why_asked_again(member: Membership) -> str:
+    """For a member who lacks consent. Empty if nothing that they did before has stopped counting."""
+    answered = member.consents.exclude(given_at=None, withdrawn_at=None)
+    last = answered.order_by("-created_at").first()
+    if not last:
+        return ""
+    if last.is_declined and not standing_consents(member).exists():
+        return _(
+            "보호자가 동의하지 않았거나 동의를 철회했습니다. 보호자와 이야기한 뒤에 다시 요청할 수 있습니다."
+        )
+    if last.withdrawn_at:
+        return ""
+    if last.notice != current_notice():
+        return _("안내문이 바뀌어 새 안내문에 다시 동의를 받아야 합니다.")
+    return _("만 14세 미만으로 기록되어 보호자의 동의가 필요합니다.")
+
+
 @transaction.atomic
 def give_own_consent(actor: Actor, number: int) -> None:
-    member, notice = _reader(actor), _notice_as_read(number)
+    member, notice = reader_of(actor), notice_as_read(number)
     if member.needs_guardian:
         raise Refusal("guardian_needed", _("만 14세 미만은 보호자가 동의해야 합니다."), 403)
     if not standing_consents(member).exists():
-        _give(actor, Consent(member=member, notice=notice, way=Consent.Way.OWN))
-
-
-@transaction.atomic
-def ask_guardian(actor: Actor, number: int, guardian_name: str, guardian_email: str) -> None:
-    """From here on the member counts as under 14, until the school says otherwise."""
-    member, notice, token = _reader(actor), _notice_as_read(number), tokens.new_token()
-    if guardian_email.lower() == member.user.email:
-        raise Refusal("invalid", _("본인의 주소가 아닌 보호자의 이메일을 적어 주세요."))
-    rates.limit(f"guardian:{member.id}", _GUARDIAN_MAILS_AN_HOUR, 3600)
-    Membership.objects.filter(id=member.id).update(needs_guardian=True)
-    unanswered = member.consents.filter(given_at=None)
-    mail.recall(unanswered.values_list("id", flat=True))
-    unanswered.delete()
-    request = Consent.objects.create(
-        member=member,
-        notice=notice,
-        way=Consent.Way.GUARDIAN_BY_MAIL,
-        guardian_name=one_line(guardian_name),
-        guardian_email=guardian_email.lower(),
-        digest=tokens.digest(token),
-    )
-    audit.record(actor, "consent.requested", request.id)
-    words = {
-        "school": actor.organization.name,
-        "child": str(member.user),
-        "link": mail.absolute(reverse("guardian", args=[token])),
-    }
-    body = _(
-        "%(child)s 학생이 %(school)s의 질문 서비스를 쓰려면 보호자의 동의가 필요합니다. 아래 주소에서 안내문을 읽고 동의해 주세요. 같은 주소에서 언제든 철회할 수 있습니다.\n\n%(link)s"
-    )
-    subject = _("%(school)s: 보호자 동의 요청") % words
-    mail.send(request.guardian_email, subject, body % words, about=request.id)
-
-
-def find_guardian_request(token: str) -> Consent:
-    with tenant_scope(tokens.organization_of(token)):
-        requests = Consent.objects.select_related("organization", "notice", "member__user")
-        return one(requests, digest=tokens.digest(token))
-
-
-@transaction.atomic
-def answer_as_guardian(token: str, agrees: bool) -> None:
-    """Declining also withdraws what was given. After that the child must ask again."""
-    with tenant_scope(tokens.organization_of(token)):
-        request = one(Consent.objects.select_for_update(), digest=tokens.digest(token))
-        if not agrees:
-            _withdraw(None, request.member)
-        elif not request.given_at and not request.withdrawn_at:
-            _give(None, request)
+        give(actor, Consent(member=member, notice=notice, way=Consent.Way.OWN))
 
 
 @transaction.atomic
@@ -120,23 +110,23 @@ def record_paper_consent(actor: Actor, member_id: uuid.UUID, guardian_name: str)
     member = one(Membership.objects.select_for_update(no_key=True), id=member_id)
     if not (notice := current_notice()):
         raise Refusal("no_notice", _("먼저 개인정보 안내문을 게시해 주세요."), 409)
-    member.consents.filter(given_at=None).delete()
+    drop_open_requests(member)
     way, name = Consent.Way.GUARDIAN_ON_PAPER, one_line(guardian_name)
-    return _give(actor, Consent(member=member, notice=notice, way=way, guardian_name=name))
+    return give(actor, Consent(member=member, notice=notice, way=way, guardian_name=name))
 
 
 @transaction.atomic
 def withdraw_own_consent(actor: Actor) -> None:
-    _withdraw(actor, _reader(actor))
+    withdraw(actor, reader_of(actor))
 
 
-def _reader(actor: Actor) -> Membership:
+def reader_of(actor: Actor) -> Membership:
     if not actor.membership:
         raise Forbidden
     return actor.membership
 
 
-def _notice_as_read(number: int) -> PrivacyNotice:
+def notice_as_read(number: int) -> PrivacyNotice:
     notice = current_notice()
     if not notice or notice.number != number:
         raise Refusal(
@@ -145,7 +135,7 @@ def _notice_as_read(number: int) -> PrivacyNotice:
     return notice
 
 
-def _give(actor: Actor | None, consent: Consent) -> Consent:
+def give(actor: Actor | None, consent: Consent) -> Consent:
     consent.given_at = timezone.now()
     consent.save()
     audit.record(
@@ -154,6 +144,16 @@ def _give(actor: Actor | None, consent: Consent) -> Consent:
     return consent
 
 
-def _withdraw(actor: Actor | None, member: Membership) -> None:
-    if member.consents.filter(withdrawn_at=None).update(withdrawn_at=timezone.now()):
-        audit.record(actor, "consent.withdrawn", member.id)
+def withdraw(actor: Actor | None, member: Membership, is_declined: bool = False) -> bool:
+    """Whether there was anything to withdraw."""
+    standing = member.consents.filter(withdrawn_at=None)
+    if not standing.update(withdrawn_at=timezone.now(), is_declined=is_declined):
+        return False
+    audit.record(actor, "consent.withdrawn", member.id, by_guardian=is_declined)
+    return True
+
+
+def drop_open_requests(member: Membership) -> None:
+    unanswered = member.consents.filter(given_at=None, withdrawn_at=None)
+    mail.recall(unanswered.values_list("id", flat=True))
+    unanswered.delete()

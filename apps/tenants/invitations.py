@@ -20,6 +20,7 @@ from apps.language.text import one_line
 from apps.tenants import audit, mail, posting, quotas, rates, tokens
 from apps.tenants.actors import Actor
 from apps.tenants.locks import take_turn
+from apps.tenants.members import change_member
 from apps.tenants.models import Invitation, Letter, Membership, User
 from apps.tenants.organizations import admit, discard_invitations
 from apps.tenants.refusals import Forbidden, Refusal, one
@@ -64,7 +65,7 @@ def member_addresses(emails: Sequence[str]) -> set[str]:
 
 @transaction.atomic
 def invite(actor: Actor, invitees: Sequence[Invitee]) -> list[Invitation]:
-    """All or none. An open invitation holds a place, and a second one replaces the first."""
+    """All or none. An open invitation holds a place, and a second replaces all but its age mark."""
     actor.require(Scope.MANAGE)
     by_address = {invitee.email.strip().lower(): invitee for invitee in invitees}
     if any(invitee.role == Role.OWNER for invitee in invitees):
@@ -75,7 +76,9 @@ def invite(actor: Actor, invitees: Sequence[Invitee]) -> list[Invitation]:
             "emails": ", ".join(sorted(members)[:10])
         }
         raise Refusal("already_member", message, 409)
-    discard_invitations(Invitation.objects.filter(email__in=by_address))
+    earlier = Invitation.objects.filter(email__in=by_address)
+    marked = set(earlier.filter(needs_guardian=True).values_list("email", flat=True))
+    discard_invitations(earlier)
     quotas.check_members(open_invitations().count() + len(by_address))
     for email in by_address:
         _count_mail(actor, email)
@@ -84,7 +87,7 @@ def invite(actor: Actor, invitees: Sequence[Invitee]) -> list[Invitation]:
             email=email,
             name=one_line(invitee.name),
             role=invitee.role,
-            needs_guardian=invitee.needs_guardian,
+            needs_guardian=invitee.needs_guardian or email in marked,
             expires_at=timezone.now() + LIFETIME,
         )
         for email, invitee in by_address.items()
@@ -129,20 +132,30 @@ def accept_invitation(user: User, token: str) -> Membership:
     """Only for the invited address, so a forwarded link admits nobody else."""
     with tenant_scope(tokens.organization_of(token)):
         take_turn("members")
-        invitation = one(open_invitations().select_for_update(), digest=tokens.digest(token))
+        invitation = one(open_invitations(), digest=tokens.digest(token))
         addresses = EmailAddress.objects.filter(user=user, email=invitation.email)
         if invitation.email != user.email and not addresses.filter(verified=True).exists():
             message = _("다른 주소로 보낸 초대입니다. 초대받은 주소로 로그인해 주세요.")
             raise Refusal("other_address", message, 403)
         # The link came through that mailbox.
         addresses.update(verified=True)
-        if not user.name:
-            user.name = invitation.name
-            user.save(update_fields=["name"])
-        spent = str(invitation.id)
-        invitation.delete()
-        member = Membership.objects.filter(user=user).first()
-        return member or admit(user, invitation.role, invitation.needs_guardian, invitation=spent)
+        return take_up(user, invitation)
+
+
+def take_up(user: User, invitation: Invitation) -> Membership:
+    """In the turn for members, for someone who has shown that the address is theirs."""
+    if not user.name:
+        user.name = invitation.name
+        user.save(update_fields=["name"])
+    discard_invitations(Invitation.objects.filter(id=invitation.id))
+    if not (member := Membership.objects.select_related("organization").filter(user=user).first()):
+        return admit(
+            user, invitation.role, invitation.needs_guardian, invitation=str(invitation.id)
+        )
+    # They came in under another of their addresses, perhaps by a class code.
+    role = invitation.role if member.role == Role.STUDENT else None
+    school = Actor.operator(member.organization)
+    return change_member(school, member.id, role, invitation.needs_guardian or None)
 
 
 def _with_new_link(actor: Actor, invitation: Invitation) -> mail.Mail:

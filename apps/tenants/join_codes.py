@@ -10,6 +10,7 @@ import unicodedata
 import uuid
 from datetime import timedelta
 
+from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -17,9 +18,10 @@ from django.utils.translation import gettext as _
 
 from apps.tenants import audit
 from apps.tenants.actors import Actor
+from apps.tenants.invitations import take_up
 from apps.tenants.locks import take_turn
-from apps.tenants.models import AuditEntry, JoinCode, Membership, Organization, User
-from apps.tenants.organizations import admit
+from apps.tenants.models import AuditEntry, Invitation, JoinCode, Membership, Organization, User
+from apps.tenants.organizations import admit, invitations_to
 from apps.tenants.refusals import Refusal, one
 from apps.tenants.roles import Role, Scope
 from apps.tenants.scope import tenant_scope
@@ -95,6 +97,8 @@ def join(user: User, typed: str) -> Membership:
         take_turn("members")
         if member := Membership.objects.select_related("organization").filter(user=user).first():
             return member
+        if invitation := invitations_to(user).exclude(role=Role.STUDENT).first():
+            return _as_invited(user, invitation)
         if _was_removed_since(user, code):
             message = _(
                 "이 기관에서 빠진 뒤에는 예전 코드를 쓸 수 없습니다. 초대나 새 코드를 받아 주세요."
@@ -103,6 +107,22 @@ def join(user: User, typed: str) -> Membership:
         if not usable_codes().filter(id=code.id).update(uses=F("uses") + 1):
             raise UnknownCode
         return admit(user, Role.STUDENT, code.needs_guardian, join_code=str(code.id))
+
+
+def _as_invited(user: User, invitation: Invitation) -> Membership:
+    """Staff who type the class code get the role of their invitation, or keep the invitation."""
+    if invitation.has_expired:
+        message = _(
+            "교직원으로 받은 초대의 기간이 지났습니다. 이 코드는 학생용이니 관리자에게 초대를 다시 보내 달라고 해 주세요."
+        )
+        raise Refusal("invited", message, 409)
+    # Anyone can sign up under a teacher's address.
+    if not EmailAddress.objects.filter(user=user, email=invitation.email, verified=True).exists():
+        message = _(
+            "교직원으로 받은 초대가 있습니다. 이 코드는 학생용이니 초대 메일에 있는 주소를 열어 주세요."
+        )
+        raise Refusal("invited", message, 409)
+    return take_up(user, invitation)
 
 
 def _was_removed_since(user: User, code: JoinCode) -> bool:

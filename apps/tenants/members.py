@@ -7,7 +7,8 @@ import uuid
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from redis import RedisError
 
@@ -15,7 +16,7 @@ from apps.language.text import one_line
 from apps.tenants import audit, mail
 from apps.tenants.actors import Actor, members_with_consent
 from apps.tenants.locks import take_turn
-from apps.tenants.models import Membership
+from apps.tenants.models import Consent, Membership
 from apps.tenants.refusals import Forbidden, Refusal, one
 from apps.tenants.roles import Role, Scope
 
@@ -29,7 +30,9 @@ def socket_group(membership_id: uuid.UUID) -> str:
 
 def listed(actor: Actor, q: str = "", role: str = "") -> QuerySet[Membership]:
     actor.require(Scope.MANAGE)
-    found = members_with_consent().select_related("user")
+    last = Consent.objects.filter(member=OuterRef("id")).order_by("-created_at")
+    declined = Coalesce(Subquery(last.values("is_declined")[:1]), False)
+    found = members_with_consent().select_related("user").annotate(guardian_declined=declined)
     if q := one_line(q):
         found = found.filter(Q(user__name__icontains=q) | Q(user__email__icontains=q))
     return found.filter(role=role) if role else found
@@ -62,8 +65,14 @@ def remove_member(actor: Actor, member_id: uuid.UUID) -> None:
         if member.role == Role.OWNER:
             _require_owner(actor)
     _keep_an_owner(member)
-    audit.record(actor, "member.removed", member_id, user=str(member.user_id))
-    mail.recall(member.consents.values_list("id", flat=True))
+    audit.record(
+        actor,
+        "member.removed",
+        member_id,
+        user=str(member.user_id),
+        needs_guardian=member.needs_guardian,
+    )
+    mail.recall([member.id, *member.consents.values_list("id", flat=True)])
     member.delete()
     transaction.on_commit(functools.partial(_wake_sockets, member_id))
 

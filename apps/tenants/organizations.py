@@ -4,7 +4,7 @@ import secrets
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -12,12 +12,13 @@ from apps.language.text import one_line
 from apps.tenants import audit, mail, quotas
 from apps.tenants.actors import Actor
 from apps.tenants.locks import take_turn
-from apps.tenants.models import Invitation, Membership, Organization, User
+from apps.tenants.models import AuditEntry, Consent, Invitation, Membership, Organization, User
 from apps.tenants.refusals import Refusal
 from apps.tenants.roles import Role, Scope
 from apps.tenants.scope import tenant_scope
 
 _LONGEST_NAME = 200
+_BY_GUARDIAN = [Consent.Way.GUARDIAN_BY_MAIL.value, Consent.Way.GUARDIAN_ON_PAPER.value]
 SETTINGS = ["name", "kind", "uses_writing_model", "review_policy", "shows_first_steps"]
 
 
@@ -101,10 +102,32 @@ def _new_member(user: User, role: str, needs_guardian: bool) -> Membership:
         raise Refusal("already_member", _("이미 이 기관의 구성원입니다."), 409)
     quotas.check_members()
     # Whichever way they came, an invitation is spent, but what it says of their age still holds.
-    invited = Invitation.objects.filter(email=user.email)
-    needs_guardian = needs_guardian or invited.filter(needs_guardian=True).exists()
+    invited = invitations_to(user)
+    needs_guardian = (
+        needs_guardian or invited.filter(needs_guardian=True).exists() or _left_marked(user)
+    )
     discard_invitations(invited)
     return Membership.objects.create(user=user, role=role, needs_guardian=needs_guardian)
+
+
+def _left_marked(user: User) -> bool:
+    """Whether they counted as under 14 when they last left. The audit log outlives a membership."""
+    removals = AuditEntry.objects.filter(action="member.removed", details__user=str(user.id))
+    if not (last := removals.order_by("-created_at").first()):
+        return False
+    if "needs_guardian" in last.details:
+        return bool(last.details["needs_guardian"])
+    # An entry of the first release does not say. What was done during that membership may.
+    asked = Q(action="consent.requested", user_id=user.id)
+    agreed = Q(action="consent.given", subject_id=last.subject_id, details__way__in=_BY_GUARDIAN)
+    changed = Q(subject_id=last.subject_id, details__has_key="needs_guardian")
+    sign = AuditEntry.objects.filter(asked | agreed | changed).order_by("-created_at").first()
+    return bool(sign and sign.details.get("needs_guardian", True))
+
+
+def invitations_to(user: User) -> QuerySet[Invitation]:
+    confirmed = EmailAddress.objects.filter(user=user, verified=True).values("email")
+    return Invitation.objects.filter(Q(email=user.email) | Q(email__in=confirmed))
 
 
 def discard_invitations(invitations: QuerySet[Invitation]) -> None:

@@ -38,6 +38,8 @@ EVERY_SCOPE = "*"
 # All that a reader who is not staff can hold, whatever their key says.
 READER_SCOPES = frozenset({Scope.ASK, Scope.SEARCH, Scope.READ_DOCUMENTS})
 
+MANAGERS = (Role.OWNER, Role.ADMIN)
+
 ROLE_SCOPES: dict[str, frozenset[Scope]] = {
     Role.OWNER: frozenset(Scope),
     Role.ADMIN: frozenset(Scope),

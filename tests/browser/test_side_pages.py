@@ -15,6 +15,8 @@ def test_a_child_and_a_guardian_see_the_outcome_without_scrolling(school, open_t
     with school.scope():
         consent.publish_notice(school.operator, "안내문\n" * 60)
     child, guardian, address, links = open_tab(school.student), open_tab(), new_address(), []
+    child.look("consent")
+    child.page.get_by_label("나는 만 14세 미만입니다").check()
     for _ in range(2):
         child.page.get_by_label("보호자 이름").fill("보호자")
         child.page.get_by_label("보호자 이메일").fill(address)

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from apps.tenants import join_codes, members
 from apps.tenants.actors import Actor, memberships_of
-from apps.tenants.models import Invitation, JoinCode, Plan, User
+from apps.tenants.models import Invitation, JoinCode, Membership, Plan, User
 from apps.tenants.refusals import Refusal
 from apps.tenants.roles import Role
 from tests.support.mailbox import mailed_path
@@ -56,7 +56,8 @@ def test_closed_sign_up_admits_only_the_invited_and_founds_nothing(office, setti
     assert client.post("/organizations/new", {"name": "학원", "kind": "academy"}).status_code == 400
     assert [member.role for member in memberships_of(user)] == [Role.TEACHER]
     assert EmailAddress.objects.get(user=user).verified
-    assert client.post(link).status_code == 404
+    assert client.get(link).url == office.url("ask")
+    assert "로그인만 하면" in Client().get(link).text
 
 
 def test_a_link_is_for_its_address_and_ends_when_resent_expired_or_withdrawn(office, other_office):
@@ -142,3 +143,27 @@ def test_the_operator_cannot_promote_an_address_that_nobody_confirmed(office):
     for command in (("add_member", office.slug), ("create_operator",)):
         with pytest.raises(CommandError, match="not confirmed"):
             call_command(*command, user.email)
+
+
+def test_invited_staff_who_type_the_class_code_do_not_become_students(office, other_office):
+    confirmed, client = other_office.student, Client()
+    unconfirmed = sign_up(client, new_address())
+    emails = f"{confirmed.user.email} {unconfirmed.email}"
+    office.owner.post("invitations", emails=emails, role="teacher")
+    with office.scope():
+        code = join_codes.create_join_code(office.operator, "1반", needs_guardian=True).code
+    assert "교사 역할로" in confirmed.client.post("/join", {"code": code}, follow=True).text
+    assert "초대 메일에 있는" in client.post("/join", {"code": code}).text
+    assert memberships_of(unconfirmed) == []
+    client.post(link_for(unconfirmed.email))
+    with office.scope():
+        teachers = Membership.objects.filter(role=Role.TEACHER, needs_guardian=False)
+        assert teachers.count() == 2 and JoinCode.objects.get().uses == 0
+
+
+def test_an_invitation_to_a_second_address_lifts_a_student_to_its_role(office):
+    student, second = office.student, new_address()
+    EmailAddress.objects.create(user=student.user, email=second, verified=True)
+    office.owner.post("invitations", emails=second, role="teacher")
+    student.client.post(link_for(second))
+    assert [member.role for member in memberships_of(student.user)] == [Role.TEACHER]

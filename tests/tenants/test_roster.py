@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from apps.tenants.models import Invitation
 from apps.tenants.refusals import Refusal
 from apps.tenants.roster.ages import is_under_age
-from apps.tenants.roster.reading import roster_rows
+from apps.tenants.roster.reading import Defaults, roster_rows
 from apps.tenants.sheets import read_sheets
 from tests.support.school import key_client
 
@@ -29,9 +29,11 @@ PEOPLE = [
 ]
 
 
-def read(content):
+def read(content, unknown_age="ask"):
     content = content.encode() if isinstance(content, str) else content
-    return roster_rows(read_sheets(SimpleUploadedFile("명단", content)), "student", TODAY)
+    return roster_rows(
+        read_sheets(SimpleUploadedFile("명단", content)), Defaults("student", TODAY, unknown_age)
+    )
 
 
 def delimited(mark, encoding, start=""):

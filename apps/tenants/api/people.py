@@ -15,7 +15,7 @@ from apps.tenants.api.views import ManagingView
 from apps.tenants.models import JoinCode
 from apps.tenants.refusals import NotFound, one
 from apps.tenants.roles import Scope
-from apps.tenants.roster.importing import import_roster, preview_roster
+from apps.tenants.roster.importing import Saved, import_roster, preview_roster
 
 
 class Members(ManagingView):
@@ -150,7 +150,7 @@ class RosterImports(ManagingView):
     def post(self, request: Request) -> Response:
         """Invite the people in a roster's sound rows, and say what is wrong in the others."""
         sent = self.validated(shapes.RosterSerializer)
-        preview = preview_roster(self.actor, sent["file"], sent["role"])
-        invited = 0 if sent["preview"] else import_roster(self.actor, preview.invitees)
-        result: dict[str, Any] = {"invited": invited, "rows": preview.rows}
+        preview = preview_roster(self.actor, sent["file"], sent["role"], sent["unknown_age"])
+        saved = Saved() if sent["preview"] else import_roster(self.actor, preview.to_save)
+        result = vars(saved) | {"rows": preview.rows}
         return Response(shapes.RosterResultSerializer(result).data)

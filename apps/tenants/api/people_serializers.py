@@ -8,6 +8,7 @@ from apps.tenants import consent, join_codes
 from apps.tenants.invitations import INVITABLE_ROLES
 from apps.tenants.models import Consent, Invitation, JoinCode, Letter, Membership, PrivacyNotice
 from apps.tenants.roles import Role
+from apps.tenants.roster.ages import UnknownAge
 
 
 class MemberSerializer(serializers.ModelSerializer[Membership]):
@@ -15,6 +16,7 @@ class MemberSerializer(serializers.ModelSerializer[Membership]):
     email = serializers.CharField(source="user.email")
     name = serializers.CharField(source="user.name")
     lacks_consent = serializers.BooleanField(help_text="Kept out until consent is given.")
+    guardian_declined = serializers.BooleanField(help_text="The guardian's last word was no.")
 
     class Meta:
         model = Membership
@@ -27,6 +29,7 @@ class MemberSerializer(serializers.ModelSerializer[Membership]):
             "is_counsellor",
             "needs_guardian",
             "lacks_consent",
+            "guardian_declined",
             "created_at",
         ]
 
@@ -56,6 +59,7 @@ class ConsentSerializer(serializers.ModelSerializer[Consent]):
             "guardian_email",
             "given_at",
             "withdrawn_at",
+            "is_declined",
         ]
 
 
@@ -128,6 +132,11 @@ class RosterSerializer(serializers.Serializer[Any]):
     role = serializers.ChoiceField(
         INVITABLE_ROLES, default=Role.STUDENT.value, help_text="For rows that name none."
     )
+    unknown_age = serializers.ChoiceField(
+        UnknownAge.choices,
+        default=UnknownAge.ASK.value,
+        help_text="For a student whose row does not settle it. `ask` makes that row an error.",
+    )
     preview = serializers.BooleanField(default=False, help_text="Read the file and invite nobody.")
 
 
@@ -140,8 +149,10 @@ class RosterRowSerializer(serializers.Serializer[Any]):
     needs_guardian = serializers.BooleanField(source="invitee.needs_guardian")
     error = serializers.CharField(help_text="Empty for a sound row.")
     skipped = serializers.CharField(help_text="Why a sound row needs no invitation, or empty.")
+    gets_mark = serializers.BooleanField(help_text="Already known, and now marked as under 14.")
 
 
 class RosterResultSerializer(serializers.Serializer[Any]):
     invited = serializers.IntegerField()
+    marked = serializers.IntegerField()
     rows = RosterRowSerializer(many=True)

@@ -9,6 +9,7 @@ from apps.tenants import join_codes
 from apps.tenants.invitations import INVITABLE_ROLES
 from apps.tenants.models import Organization
 from apps.tenants.roles import Role
+from apps.tenants.roster.ages import UnknownAge
 
 _MOST_TYPED_ADDRESSES = 100
 
@@ -77,11 +78,14 @@ class RosterForm(forms.Form):
     file = forms.FileField(
         label=_("명단 파일"),
         help_text=_(
-            "XLSX, XLS, CSV. ‘이메일’ 열은 꼭 있어야 하고, ‘이름’, ‘역할’, ‘생년월일’ 열도 읽습니다. 생년월일은 만 14세 미만인지만 보고 저장하지 않습니다."
+            "XLSX, XLS, CSV. ‘이메일’ 열은 꼭 있어야 하고, ‘이름’, ‘역할’, ‘생년월일’, ‘나이’, ‘학년’ 열도 읽습니다. 뒤의 셋은 만 14세 미만인지만 보고 저장하지 않습니다."
         ),
     )
     role = forms.ChoiceField(
         label=_("역할이 적혀 있지 않은 사람은"), choices=INVITABLE_ROLES, initial=Role.STUDENT
+    )
+    unknown_age = forms.ChoiceField(
+        label=_("나이를 알 수 없는 학생은"), choices=UnknownAge.choices, required=False
     )
 
 
@@ -107,3 +111,14 @@ class OwnConsentForm(forms.Form):
 class GuardianRequestForm(PaperConsentForm):
     guardian_email = forms.EmailField(label=_("보호자 이메일"), max_length=254)
     number = forms.IntegerField(widget=forms.HiddenInput)
+    is_under_age = forms.BooleanField(
+        label=_("나는 만 14세 미만입니다"),
+        help_text=_(
+            "보내면 만 14세 미만으로 기록되고, 그 뒤에는 직접 동의할 수 없습니다. 이 기록은 관리자만 고칠 수 있습니다."
+        ),
+        required=False,
+    )
+
+
+class GuardianAnswerForm(forms.Form):
+    number = forms.IntegerField()

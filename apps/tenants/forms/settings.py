@@ -88,7 +88,7 @@ class NoticeForm(forms.Form):
     text = forms.CharField(
         label=_("안내문"),
         help_text=_(
-            "고쳐서 게시하면 구성원 모두에게 다시 동의를 받습니다. 소유자와 관리자는 제외합니다."
+            "고쳐서 게시하면 구성원 모두에게 다시 동의를 받습니다. 소유자와 관리자는 제외합니다. 메일로 동의한 보호자에게는 다시 묻는 메일을 보냅니다."
         ),
         max_length=consent.LONGEST_NOTICE,
         widget=forms.Textarea({"rows": 14}),

@@ -72,3 +72,5 @@ class Consent(TenantModel):
     # Empty while the guardian has yet to answer.
     given_at = models.DateTimeField(null=True)
     withdrawn_at = models.DateTimeField(null=True)
+    # It was the guardian who said no, or took it back.
+    is_declined = models.BooleanField(default=False)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import groupby, islice
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -15,6 +16,7 @@ from apps.tenants.invitations import Invitee
 from apps.tenants.refusals import Refusal
 from apps.tenants.roles import Role
 from apps.tenants.roster import ages, columns
+from apps.tenants.roster.ages import UnknownAge
 from apps.tenants.roster.columns import Column
 from apps.tenants.sheets import Sheet
 
@@ -22,6 +24,8 @@ MOST_ROWS = 2000
 _LONGEST_NAME, _LONGEST_ADDRESS = 100, 254
 # Room for a title block, and for columns that we do not read.
 _HEADER_WITHIN_ROWS, _MOST_COLUMNS = 50, 100
+_MOST_HEADER_ROWS = 3
+_EXACT_AGE = {Column.BIRTH, Column.FULL_AGE, Column.AGE}
 
 
 @dataclass(frozen=True)
@@ -32,14 +36,25 @@ class Row:
     error: str = ""
     skipped: str = ""
     """Why a sound row needs no invitation."""
+    gets_mark: bool = False
+    """Its person is known already, but not as under 14."""
 
 
-def roster_rows(sheets: Sequence[Sheet], role: str, today: date) -> list[Row]:
+@dataclass(frozen=True)
+class Defaults:
+    """For what a row leaves open."""
+
+    role: str
+    today: date
+    unknown_age: str = UnknownAge.ASK
+
+
+def roster_rows(sheets: Sequence[Sheet], defaults: Defaults) -> list[Row]:
     """Every sheet that has addresses counts, as many offices keep one for each class."""
     rows: list[Row] = []
     first_seen: dict[str, Row] = {}
     for sheet in sheets:
-        for row in _sheet_rows(sheet, role, today):
+        for row in _sheet_rows(sheet, defaults):
             if (
                 not row.error
                 and (first := first_seen.setdefault(row.invitee.email, row)) is not row
@@ -54,50 +69,72 @@ def roster_rows(sheets: Sequence[Sheet], role: str, today: date) -> list[Row]:
     if not rows:
         raise Refusal(
             "no_addresses",
-            _("명단을 찾지 못했습니다. 제목이 ‘이메일’인 열 아래에 주소를 적어 주세요."),
+            _(
+                "명단을 찾지 못했습니다. 제목이 ‘이메일’인 열 아래에 본인의 주소를 적어 주세요. 보호자의 이메일로는 초대하지 않습니다."
+            ),
         )
     return rows
 
 
-def _sheet_rows(sheet: Sheet, role: str, today: date) -> Iterator[Row]:
-    lines = (
-        (number, cells)
-        for number, row in enumerate(sheet.rows, 1)
-        if any(cells := [_cleaned(cell) for cell in row[:_MOST_COLUMNS]])
-    )
+def _sheet_rows(sheet: Sheet, defaults: Defaults) -> Iterator[Row]:
     places: dict[Column, int] = {}
-    for seen, (number, cells) in enumerate(lines):
+    has_had_header = False
+    for seen, (number, cells, header) in enumerate(_lines(sheet)):
         # A header can come again, on each printed page or for the next class.
-        if titled := columns.titled_columns(cells):
-            places = titled
+        if header:
+            titled = columns.titled_columns(header)
+            places, has_had_header = titled if Column.EMAIL in titled else {}, True
             continue
         addresses = [at for at, cell in enumerate(cells) if _is_address(_address(cell))]
         if not places:
             # With no header, only a bare list is safe to read: other columns could mean anything.
             if seen == 0 and addresses and sum(map(bool, cells)) == 1 and not _has_header(sheet):
                 places = {Column.EMAIL: addresses[0]}
-            elif seen < _HEADER_WITHIN_ROWS:
+            elif seen < _HEADER_WITHIN_ROWS or has_had_header:
                 continue
             else:
                 return
         values = {column: cells[at] if at < len(cells) else "" for column, at in places.items()}
         if addresses or (any(values.values()) and not columns.is_footer(cells)):
-            invitee, error = _person(values, role, today)
-            yield Row(sheet.name, number, invitee, error)
+            # 초4 can stand under 반, 과정 or any other title, or name the whole sheet.
+            others = [cell for at, cell in enumerate(cells) if at != places.get(Column.NAME)]
+            years = [cell for cell in (*others, sheet.name) if ages.names_school_year(cell)]
+            yield Row(sheet.name, number, *_person(values, years, defaults))
+
+
+def _lines(sheet: Sheet) -> Iterator[tuple[int, list[str], list[list[str]]]]:
+    """Each filled row with its number. A header is one line, which has all of its rows."""
+    rows = (
+        (number, cells)
+        for number, row in enumerate(sheet.rows, 1)
+        if any(cells := [_cleaned(cell) for cell in row[:_MOST_COLUMNS]])
+    )
+    for could_be, run in groupby(rows, lambda row: columns.could_be_header(row[1])):
+        if not could_be:
+            yield from ((number, cells, []) for number, cells in run)
+            continue
+        lines = list(run)
+        titled = [at for at, line in enumerate(lines) if columns.titles_addresses(line[1])]
+        end = titled[-1] + 1 if titled else 0
+        if titled and end < len(lines) and columns.subdivides_header(lines[end][1]):
+            end += 1
+        if end:
+            yield 0, [], [cells for _number, cells in lines[:end][-_MOST_HEADER_ROWS:]]
+        yield from ((number, cells, []) for number, cells in lines[end:])
 
 
 def _has_header(sheet: Sheet) -> bool:
-    return any(
-        columns.titled_columns(row[:_MOST_COLUMNS]) for row in sheet.rows[:_HEADER_WITHIN_ROWS]
-    )
+    return any(header for _number, _cells, header in islice(_lines(sheet), _HEADER_WITHIN_ROWS))
 
 
-def _person(values: dict[Column, str], usual_role: str, today: date) -> tuple[Invitee, str]:
+def _person(values: dict[Column, str], years: list[str], defaults: Defaults) -> tuple[Invitee, str]:
     email, name = _address(values[Column.EMAIL]), values.get(Column.NAME, "")
     written_role, born = values.get(Column.ROLE, ""), values.get(Column.BIRTH, "").strip("-")
-    role = columns.role_named(written_role or values.get(Column.KIND, ""))
-    marked = columns.yes_or_no(values.get(Column.UNDER_AGE, ""))
-    young = ages.is_under_age(born, today) if born else False
+    named_role = columns.role_named(written_role or values.get(Column.KIND, ""))
+    role = named_role or Role(defaults.role)
+    young = _own_age_is_under(values, defaults.today)
+    if young is None and role == Role.STUDENT:
+        young = _taken_for_under_age(values, years, defaults.unknown_age)
     error, value = "", ""
     if not email:
         error = _("이메일이 비어 있습니다.")
@@ -105,25 +142,54 @@ def _person(values: dict[Column, str], usual_role: str, today: date) -> tuple[In
         error, value = _("이메일 주소가 아닙니다: %(value)s"), values[Column.EMAIL]
     elif len(name) > _LONGEST_NAME:
         error = _("이름이 100자를 넘습니다.")
-    elif written_role and not role:
+    elif columns.is_guardian_group(written_role or values.get(Column.KIND, "")):
+        error = _("보호자는 구성원으로 초대하지 않습니다.")
+    elif written_role and not named_role:
         error, value = (
             _("모르는 역할입니다: %(value)s. 학생, 교사, 검토자, 관리자 중에서 적어 주세요."),
             written_role,
         )
-    elif young is None:
+    elif born and ages.is_under_age(born, defaults.today) is None:
         error, value = _("생년월일을 알 수 없습니다: %(value)s. 2012-03-05처럼 적어 주세요."), born
-    elif marked is None:
+    elif columns.yes_or_no(values.get(Column.UNDER_AGE, "")) is None:
         error, value = (
             _("14세 미만 칸은 예나 아니요로 적어 주세요: %(value)s"),
             values[Column.UNDER_AGE],
         )
-    invitee = Invitee(
-        email[:_LONGEST_ADDRESS],
-        name[:_LONGEST_NAME],
-        role or Role(usual_role),
-        bool(young or marked),
-    )
+    elif young is None and role == Role.STUDENT:
+        error = _(
+            "만 14세 미만인지 알 수 없습니다. 생년월일을 적거나, 아래에서 어느 쪽으로 볼지 골라 주세요."
+        )
+    invitee = Invitee(email[:_LONGEST_ADDRESS], name[:_LONGEST_NAME], role, bool(young))
     return invitee, error % {"value": value[:60]}
+
+
+def _own_age_is_under(values: dict[Column, str], today: date) -> bool | None:
+    mark = values.get(Column.UNDER_AGE, "").strip("-")
+    verdicts = {
+        ages.is_under_age(values.get(Column.BIRTH, ""), today),
+        ages.age_is_under(values.get(Column.FULL_AGE, ""), is_full=True),
+        ages.age_is_under(values.get(Column.AGE, ""), is_full=False),
+        columns.yes_or_no(mark) if mark else None,
+    } - {None}
+    return any(verdicts) if verdicts else None
+
+
+def _taken_for_under_age(
+    values: dict[Column, str], years: list[str], unknown_age: str
+) -> bool | None:
+    """For a student with no age of their own. None where the roster speaks of age and leaves it open."""
+    # 중 under 학교급 and 1 under 학년 are read together.
+    year = values.get(Column.SCHOOL_YEAR, "")
+    verdicts = {ages.school_year_is_under(cell + end) for cell in years for end in ("", year)}
+    if verdicts - {None}:
+        return any(verdicts)
+    # Where a column marks the young ones and no date or age is asked for, a blank says no.
+    if Column.UNDER_AGE in values and not values.keys() & _EXACT_AGE:
+        return False
+    if unknown_age != UnknownAge.ASK:
+        return unknown_age == UnknownAge.UNDER
+    return None if years or values.keys() & {*_EXACT_AGE, Column.SCHOOL_YEAR} else False
 
 
 def _cleaned(cell: str) -> str:

@@ -5,6 +5,7 @@ from typing import cast
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,8 +17,8 @@ from apps.tenants.actors import Actor, memberships_of
 from apps.tenants.forms.people import FoundingForm, JoinForm
 from apps.tenants.models import Letter, User
 from apps.tenants.pages import form_status, open_page, refusal_on, submitted
-from apps.tenants.refusals import NotFound, Refusal, one
-from apps.tenants.roles import Scope
+from apps.tenants.refusals import NotFound, one
+from apps.tenants.roles import Role, Scope
 
 # Room for a whole school behind one address, and still millennia for guessing 40 bits.
 _CODES_TRIED_A_MINUTE = 300
@@ -53,8 +54,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     try:
         found = invitations.find_invitation(token)
     except NotFound:
-        message = _("이미 썼거나 기간이 지난 초대입니다. 관리자에게 다시 보내 달라고 해 주세요.")
-        raise Refusal("not_found", message, 404) from None
+        return _spent_invitation(request, token)
     if not isinstance(request.user, User):
         request.session[INVITATION_IN_SESSION] = token
         get_adapter(request).stash_verified_email(request, found.email)
@@ -62,6 +62,16 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         invitations.accept_invitation(request.user, token)
         return redirect("ask", found.organization.slug)
     return render(request, "tenants/invitation.html", {"invitation": found})
+
+
+def _spent_invitation(request: HttpRequest, token: str) -> HttpResponse:
+    """Most who open one have used it, and are looking for the way back in."""
+    if isinstance(request.user, User):
+        for member in memberships_of(request.user):
+            if token.startswith(member.organization_id.hex):
+                messages.info(request, _("이미 이 기관의 구성원입니다."))
+                return redirect("ask", member.organization.slug)
+    return render(request, "tenants/invitation_spent.html", status=404)
 
 
 @open_page(["GET", "POST"])
@@ -75,7 +85,10 @@ def join(request: HttpRequest) -> HttpResponse:
             if not isinstance(request.user, User):
                 request.session[JOIN_CODE_IN_SESSION] = code.code
             elif request.method == "POST":
-                join_codes.join(request.user, code.code)
+                member = join_codes.join(request.user, code.code)
+                if member.role != Role.STUDENT:
+                    message = _("학생이 아니라 %(role)s 역할로 들어왔습니다.")
+                    messages.info(request, message % {"role": member.get_role_display()})
                 return redirect("ask", code.organization.slug)
     context = {"form": form, "code": None if form.errors else code}
     return render(request, "tenants/join.html", context, status=form_status(form))

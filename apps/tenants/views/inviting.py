@@ -27,7 +27,8 @@ _PREVIEW_SECONDS = 3600
 
 
 def _invited(request: HttpRequest, actor: Actor, count: int) -> HttpResponse:
-    messages.success(request, _("%(count)s명에게 초대 메일을 보냅니다.") % {"count": count})
+    if count:
+        messages.success(request, _("%(count)s명에게 초대 메일을 보냅니다.") % {"count": count})
     return redirect("invitations", actor.organization.slug)
 
 
@@ -94,13 +95,17 @@ def roster(request: HttpRequest, actor: Actor) -> HttpResponse:
             raise Refusal(
                 "expired", _("미리 보기가 오래되었습니다. 파일을 다시 올려 주세요.")
             ) from None
-        return _invited(request, actor, import_roster(actor, [Invitee(*row) for row in people]))
+        saved = import_roster(actor, [Invitee(*row) for row in people])
+        if saved.marked:
+            message = _("%(count)s명을 만 14세 미만으로 표시했습니다.")
+            messages.success(request, message % {"count": saved.marked})
+        return _invited(request, actor, saved.invited)
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
     context: dict[str, object] = {"form": form}
     if form.is_valid():
         with refusal_on(form):
             preview = preview_roster(actor, **form.cleaned_data)
-            people = [dataclasses.astuple(invitee) for invitee in preview.invitees]
+            people = [dataclasses.astuple(invitee) for invitee in preview.to_save]
             context |= {
                 "preview": preview,
                 "people": signing.dumps(people, salt=salt, compress=True),

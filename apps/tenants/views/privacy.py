@@ -2,15 +2,16 @@
 
 from django.contrib import messages
 from django.db.models import Q
+from django.forms import HiddenInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from apps.tenants import consent, mail
+from apps.tenants import consent, guardians, mail
 from apps.tenants.actors import Actor, members_with_consent
-from apps.tenants.forms.people import GuardianRequestForm, OwnConsentForm
+from apps.tenants.forms.people import GuardianAnswerForm, GuardianRequestForm, OwnConsentForm
 from apps.tenants.forms.settings import NoticeForm
-from apps.tenants.pages import form_status, open_page, page, refusal_on, submitted
+from apps.tenants.pages import checked, form_status, open_page, page, refusal_on, submitted
 from apps.tenants.refusals import NotFound, Refusal
 from apps.tenants.roles import Scope
 
@@ -36,6 +37,8 @@ def privacy(request: HttpRequest, actor: Actor) -> HttpResponse:
     read = {"number": notice.number if notice else 0}
     own = OwnConsentForm(request.POST if step == "own" else None, initial=read, auto_id="own_%s")
     guardian = GuardianRequestForm(request.POST if step == "guardian" else None, initial=read)
+    if actor.membership and actor.membership.needs_guardian:
+        guardian.fields["is_under_age"].widget = HiddenInput()
     if step == "withdraw":
         consent.withdraw_own_consent(actor)
         return redirect("privacy", slug)
@@ -44,16 +47,17 @@ def privacy(request: HttpRequest, actor: Actor) -> HttpResponse:
         return redirect("ask", slug)
     if guardian.is_valid():
         with refusal_on(guardian):
-            consent.ask_guardian(actor, **guardian.cleaned_data)
+            guardians.ask_guardian(actor, **guardian.cleaned_data)
             return redirect("privacy", slug)
-    standing = (
-        actor.membership
-        and consent.standing_consents(actor.membership)
-        .annotate(mail_status=mail.status_of_each())
-        .order_by("given_at")
-        .first()
-    )
-    context = {"notice": notice, "own": own, "guardian": guardian, "consent": standing}
+    member = consent.reader_of(actor)
+    standing = consent.standing_consents(member).annotate(mail_status=mail.status_of_each())
+    context = {
+        "notice": notice,
+        "own": own,
+        "guardian": guardian,
+        "consent": standing.order_by("given_at").first(),
+        "reason": actor.lacks_consent and consent.why_asked_again(member),
+    }
     return render(
         request,
         "tenants/privacy.html",
@@ -65,13 +69,21 @@ def privacy(request: HttpRequest, actor: Actor) -> HttpResponse:
 @open_page(["GET", "POST"])
 def guardian(request: HttpRequest, token: str) -> HttpResponse:
     try:
-        found = consent.find_guardian_request(token)
+        found = guardians.find_request(token)
     except NotFound:
         message = _(
             "쓸 수 없는 주소입니다. 가장 최근에 받은 메일을 열거나, 학생에게 다시 요청해 달라고 해 주세요."
         )
         raise Refusal("not_found", message, 404) from None
-    if (answer := request.POST.get("answer")) in ("yes", "no"):
-        consent.answer_as_guardian(token, agrees=answer == "yes")
-        return redirect("guardian", token)
-    return render(request, "tenants/guardian.html", {"consent": found})
+    context = {"consent": found, "has_agreed_before": guardians.has_agreed_before(found)}
+    try:
+        match request.POST.get("answer"):
+            case "yes":
+                guardians.agree(token, **checked(GuardianAnswerForm(request.POST)))
+            case "no":
+                guardians.decline(token)
+            case _:
+                return render(request, "tenants/guardian.html", context)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+    return redirect("guardian", token)
