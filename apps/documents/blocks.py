@@ -81,6 +81,10 @@ class Table:
     merges: tuple[Merge, ...] = ()
     header_rows: int | None = None
     """How many rows the file itself marks as the header."""
+    unsure: tuple[tuple[int, int], ...] = ()
+    """The row and column of each cell that OCR may have misread."""
+    image: bytes = b""
+    """The page, where some cell is unsure."""
 
 
 @dataclass(frozen=True)
@@ -133,7 +137,10 @@ class Piece:
     table: list[list[str]] | None = None
     """The column names, then one row for each line of `text`, with merged cells filled in."""
     layout: dict[str, Any] | None = None
-    """How to draw the table: `head` holds the header's rows, and `merges` count from its top."""
+    """How to draw the table: `head` holds the header's rows, and `merges` count from its top.
+
+    `unsure`, where present, lists the cells of `table` that OCR may have misread. `image` is their page.
+    """
     standing: Standing = Standing.IN_FORCE
     entity: dict[str, Any] | None = None
     entity_author: str = ""

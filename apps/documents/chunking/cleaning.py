@@ -15,7 +15,7 @@ _CAPTION = re.compile(
     r"[<〈\[【(]?\s*(표|그림|사진|Table|Figure|Fig\.)\s*[\dⅠ-Ⅹ][\d.-]*\s*[>〉\]】).:]?\s.{1,100}(?<!다\.)"
 )
 # Letters spread to fill a cell: 성 명, 국 어 국 문 학 과.
-_SPACED_OUT = re.compile(r"^[가-힣](?:\s[가-힣])+$|(?<!\S)[가-힣](?: [가-힣]){3,}(?!\S)")
+_SPACED_OUT = re.compile(r"^[가-힣](?:\s[가-힣])+$|(?<!\S)[가-힣](?:\s[가-힣]){3,}(?!\S)")
 # A long table repeats most of its cells.
 _REMEMBERED_CELLS = 4096
 _REFERENCES = re.compile(r"\W*(?:참\s*고\s*문\s*헌|references|bibliography)\W*", re.IGNORECASE)

@@ -9,14 +9,14 @@ from apps.documents.blocks import Category, EntityAuthor, Paragraph, Piece, Stan
 from apps.documents.chunking import prose
 from apps.evidence.tables.cells import Look, look_of
 from apps.evidence.tables.classifier import understood
-from apps.evidence.tables.grid import Cell, Grid, Notes, PlainTable, Row, merges_of, same
+from apps.evidence.tables.grid import Cell, Grid, Notes, PlainTable, Row, is_unsure, merges_of, same
 from apps.evidence.tables.lines import row_text
 
 _LONGEST_CAPTION = 180
 
 
 def cut(table: Table, heading_path: list[str], longest: int = prose.LONGEST) -> Iterator[Piece]:
-    parts = understood(Grid.of(table.rows, table.merges, table.header_rows))
+    parts = understood(Grid.of(table.rows, table.merges, table.header_rows, table.unsure))
     filled = [part for part in parts if isinstance(part, PlainTable) or part.lines]
     for titles, run in itertools.groupby(filled or [Notes((), [])], lambda part: part.titles):
         own = list(run)
@@ -49,7 +49,9 @@ def _runs(
             size = 0
         size += len(line) + 1
     for start, end in itertools.pairwise([*starts, len(rows)]):
-        run = rows[start:end]
+        run, layout = rows[start:end], _layout(plain.head, plain.rows[start:end])
+        if table.unsure and (unsure := _unsure(plain.head, plain.rows[start:end])):
+            layout["unsure"] = unsure
         yield Piece(
             "\n".join(lines[start:end]),
             Category.TABLE,
@@ -57,9 +59,10 @@ def _runs(
             table.page,
             caption,
             [names, *run],
-            layout=_layout(plain.head, plain.rows[start:end]),
+            layout=layout,
             entity=entities.of_table(caption or path[-1], names, run).stored(),
             entity_author=EntityAuthor.PARSER,
+            image=table.image if "unsure" in layout else b"",
         )
     blank = (name for at, name in enumerate(names) if not any(row[at] for row in rows))
     if any(look_of(name) not in (Look.EMPTY, Look.DATE, Look.WEEKDAY) for name in blank):
@@ -72,6 +75,18 @@ def _said_once(row: Row) -> Row:
     if Cell not in map(type, row):
         return row
     return ["" if at and same(cell, row[at - 1]) else str(cell) for at, cell in enumerate(row)]
+
+
+def _unsure(head: list[Row], rows: list[Row]) -> list[list[int]]:
+    names = [
+        [0, at] for at, cells in enumerate(zip(*head, strict=True)) if any(map(is_unsure, cells))
+    ]
+    return names + [
+        [number, at]
+        for number, row in enumerate(rows, 1)
+        for at, cell in enumerate(row)
+        if is_unsure(cell)
+    ]
 
 
 def _layout(head: list[Row], rows: list[Row]) -> dict[str, Any]:

@@ -33,6 +33,7 @@ class Cell:
     rows: int
     columns: int
     blocks: Sequence[Block]
+    is_unsure: bool = False
 
     @cached_property
     def text(self) -> str:
@@ -115,7 +116,7 @@ def _table(cells: Sequence[Cell], caption: str, header_rows: int | None) -> Tabl
     if len(tops) * len(lefts) > limits.MOST_CELLS:
         raise Unreadable("too_large", "cells")
     rows = [[""] * len(lefts) for _ in tops]
-    merges = []
+    merges, unsure = [], []
     for cell in cells:
         row, column = bisect_left(tops, cell.row), bisect_left(lefts, cell.column)
         height = bisect_left(tops, cell.row + max(cell.rows, 1)) - row
@@ -123,4 +124,6 @@ def _table(cells: Sequence[Cell], caption: str, header_rows: int | None) -> Tabl
         rows[row][column] = f"{rows[row][column]} {cell.text}".strip()
         if height * width > 1:
             merges.append(Merge(row, column, height, width))
-    return Table(rows, caption, merges=tuple(merges), header_rows=header_rows)
+        if cell.is_unsure:
+            unsure.append((row, column))
+    return Table(rows, caption, merges=tuple(merges), header_rows=header_rows, unsure=tuple(unsure))

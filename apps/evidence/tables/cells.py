@@ -77,8 +77,10 @@ _NAME = re.compile(
     r"|출발|도착|호차|수신|발신|참조|기타|당초|변경\s?[전후]?|현행|개정안?|이메일|홈페이지|생년월일|보호자|교통편|인솔자?"
     r"|(?i:no\.?|name|date|time|place|fee|price|item|notes?|subject|room|class|grade|contact)"
 )
-# The 1. of "1. 일시", a bullet, and the (원) of "수강료(원)"
-_AROUND_NAME = re.compile(r"^(?:\d\d?[.)]|[가-하][.)]|\W)+|\([^()]*\)$|[\s:]+")
+# The 1. of "1. 일시", a bullet, the (원) of "수강료(원)" and the Name of "성명 Name"
+_AROUND_NAME = re.compile(
+    r"^(?:\d\d?[.)]|[가-하][.)]|\W)+|\([^()]*\)$|(?<=[가-힣])\s+[A-Z][A-Za-z\s./]+$|[\s:]+"
+)
 # (천원), [명], 원, %, 단위: 원
 _UNIT = re.compile(
     r"[(\[]?\s?(?:단위\s?:?\s?)?(?:[십백천만억]*\s?원|명|개|점|회|분|시간|일|주|개월|학기|학점|건|권|%|㎡|(?i:kcal|[mk]?g|[ck]?m))"
@@ -106,7 +108,7 @@ def is_sentence(cell: str) -> bool:
 @lru_cache(_REMEMBERED)
 def is_name(cell: str) -> bool:
     """Whether it is a word that schools use to name a column or label a value."""
-    return len(cell) <= LONGEST_NAME and bool(_NAME.fullmatch(_AROUND_NAME.sub("", cell)))
+    return len(cell) <= 2 * LONGEST_NAME and bool(_NAME.fullmatch(_AROUND_NAME.sub("", cell)))
 
 
 def is_unit(cell: str) -> bool:

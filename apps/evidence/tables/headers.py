@@ -28,8 +28,14 @@ def header_depth(grid: Grid) -> int:
     most = min(DEEPEST_HEADER, len(rows) - 1)
     if most < 1 or not (grid.header_rows or _is_header(rows[0], rows[1])):
         return 0
+    if not grid.header_rows and len(rows) > 2 and any(map(same, rows[0], rows[-1])):
+        return 0
     depth = min(grid.header_rows or 1, most)
-    while depth < most and _goes_on(rows[depth - 1], rows[depth], rows[depth + 1]):
+    while depth < most:
+        later = rows[depth + 1 : depth + DEEPEST_HEADER]
+        record = next((row for row in later if not is_line(row)), later[0])
+        if not _goes_on(rows[depth - 1], rows[depth], record):
+            break
         depth += 1
     return depth
 
@@ -40,6 +46,12 @@ def _is_header(first: Row, second: Row) -> bool:
         return False
     if not first[0] or 2 * sum(map(is_name, texts)) > len(texts):
         return True
+    is_record = len(set(first)) == len(first) and any(
+        cell == lower and not same(cell, lower) and len(cell) > 1
+        for cell, lower in zip(first, second, strict=True)
+    )
+    if is_record and not any(map(is_name, texts)):
+        return False
     figures = [at for at, cell in enumerate(first) if is_figure(cell)]
     if not figures or any(same(a, b) for a, b in zip(first[1:], second[1:], strict=True)):
         return True
@@ -74,8 +86,9 @@ def _goes_on(above: Row, row: Row, below: Row) -> bool:
     is_open = not row[0] and bool(above[0])
     divided = [
         at
-        for at in own
-        if at and row[at - 1] and not same(row[at], row[at - 1]) and _widens(above, at)
+        for before, at in itertools.pairwise(own)
+        if not same(row[at], row[before])
+        and all(_widens(above, between) for between in range(before + 1, at + 1))
     ]
     if looks & FIGURES:
         # 1교시 over 09:00, or 학년 over 1, 2 and 3
@@ -145,7 +158,7 @@ def spread(head: list[Row]) -> list[Row]:
     """The header with the merged cells that its blanks stand for."""
     head = [list(row) for row in head]
     for at, row in enumerate(head[:-1]):
-        below = head[at + 1]
+        below = [next(filter(None, cells), "") for cells in zip(*head[at + 1 :], strict=True)]
         for column in range(1, len(row)):
             under_one = not at or head[at - 1][column] == head[at - 1][column - 1]
             is_divided = below[column] and below[column - 1] and not is_unit(below[column])

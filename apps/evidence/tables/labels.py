@@ -3,8 +3,8 @@
 import itertools
 import re
 
-from apps.evidence.tables.cells import LONGEST_NAME, Look, is_name, is_total, look_of
-from apps.evidence.tables.grid import Cell, Row, as_cell, is_line, same
+from apps.evidence.tables.cells import FIGURES, LONGEST_NAME, Look, is_name, is_total, look_of
+from apps.evidence.tables.grid import Cell, Row, as_cell, cells_of, is_line, same
 
 _DITTO = frozenset({"〃", "″", '"', "”", "“", "''", "〞", "상동", "同上", "위와 같음", "위와 동일"})
 _DITTO_LEFT = frozenset({"좌동", "左同"})
@@ -38,6 +38,39 @@ def with_dittos_filled(names: Row, rows: list[Row]) -> list[Row]:
 
 def _copy(cell: str) -> str:
     return cell.reworded(cell) if isinstance(cell, Cell) else cell
+
+
+def with_parallel_lines_parted(names: Row, rows: list[Row]) -> list[Row]:
+    """Several records typed into one row, a line each: two certificates beside their two fees."""
+    if len(names) < 2 or look_of(names[-1]) in (Look.WEEKDAY, Look.DATE):
+        return rows
+    parted = []
+    for row in rows:
+        if "\n" not in "".join(row) or not (count := _parallel_lines(row)):
+            parted.append(row)
+            continue
+        columns = [_lines_of(cell, count) for cell in row]
+        parted += map(list, zip(*columns, strict=True))
+    return parted
+
+
+def _parallel_lines(row: Row) -> int:
+    lists = [cell.split("\n") for cell in cells_of(row) if "\n" in cell]
+    if len(lists) < 2 or len({len(lines) for lines in lists}) > 1:
+        return 0
+    if any(line[0] in "(~∼[※*" for lines in lists for line in lines[1:]):
+        return 0
+    # Two times or two dates may be a start and an end.
+    values = FIGURES if len(lists[0]) > 2 else (Look.AMOUNT, Look.NUMBER)
+    has_values = any(all(look_of(line) in values for line in lines) for lines in lists[1:])
+    return len(lists[0]) if has_values else 0
+
+
+def _lines_of(cell: str, count: int) -> list[str]:
+    if "\n" not in cell:
+        return [as_cell(cell) if cell else cell] * count
+    lines = cell.split("\n")
+    return [cell.reworded(line) for line in lines] if isinstance(cell, Cell) else lines
 
 
 def with_bands_beside(rows: list[Row]) -> list[Row] | None:
@@ -118,6 +151,9 @@ def _is_group_column(
     name: str, rows: list[Row], column: int, blanks: list[int], inside: list[bool]
 ) -> bool:
     if not all(inside[at] for at in blanks):
+        return False
+    # Whoever merges the cells of a group means a blank one to belong to none.
+    if any(same(row[column], above[column]) for above, row in itertools.pairwise(rows)):
         return False
     if column:
         is_value = look_of(rows[0][column]) in (Look.AMOUNT, Look.TIME, Look.SENTENCE)

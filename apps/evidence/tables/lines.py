@@ -11,10 +11,10 @@ _BETWEEN_CELLS = " | "
 _AFTER_NAME = ": "
 # A line that goes on: it ends with a comma, a tilde or a particle, or is a whole sentence.
 _OPEN_END = re.compile(
-    r"(?:[,~∼/:·(&+→.-]|\S[을를은는의에와]|에서|으로|[하되][고며여는]|\s(?:및|또는|후|전|시|중))$"
+    r"(?:[,~∼/:·(&→.\]]|\S[을를은는의에와]|에서|으로|[하되][고며여는]|\s(?:및|또는|후|전|시|중))$"
 )
 # A line that needs no comma before it: (301호), ~12:00, ▪ 지원, ① 방문, 2) 온라인
-_OWN_START = re.compile(r"[(\[~∼/&+→*※▪■□○●◦•∙·①-⑳-]|\d\d?[.)]\s|및\s|또는\s")
+_OWN_START = re.compile(r"[(\[~∼/&+→*※▪■□◆◇○●◦•∙·ㅇ①-⑳-]|\d\d?[.)]\s|(?:및|또는)(?:\s|$)")
 # The end of a dish's name, or its allergens: 미역국, 탕수육(1.6), 깍두기⑨
 _DISH = re.compile(
     r"(?:[밥국탕죽찜면]|찌개|볶음|구이|조림|무침|튀김|김치|나물|라이스|[①-⑲]|[가-힣]\s?\(?\d+(?:\.\d+)+\.?\)?)$"
@@ -99,6 +99,7 @@ def on_one_line(cell: str) -> str:
     looks = {look_of(line) for line in own}
     is_list = any(map(_DISH.search, items)) or (
         max(map(len, items)) <= _LONGEST_ITEM
+        and Look.SENTENCE not in looks
         and (is_dated or len(own) > 2 or (len(looks) == 1 and Look.WORDS not in looks))
     )
     joined = items[0]

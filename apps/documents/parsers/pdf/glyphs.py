@@ -7,6 +7,8 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
+from apps.documents.parsers.pdf.condensed import with_spaces
+
 Box = tuple[float, float, float, float]
 _THICKEST_RULE = 3
 # More drawing than this is artwork or outlined text, and no table.
@@ -52,6 +54,7 @@ def words_of(page: Any) -> list[Word]:
     layer, upright, rectangle = page.get_textpage(), Upright(page), raw.FS_RECTF()
     handle = layer.raw
     words: list[Word] = []
+    gaps: list[list[float]] = []
     word = None
     for index in range(layer.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
@@ -71,12 +74,15 @@ def words_of(page: Any) -> list[Word]:
             and abs(left - word.right) < 0.4 * (bottom - top)
             and word.is_level_with(top, bottom)
         ):
+            gaps[-1].append((left - word.right) / (bottom - top))
             word.text += character
             word.right = right
         else:
             words.append(word := Word(character, left, top, right, bottom))
+            gaps.append([])
     layer.close()
-    for word in words:
+    for word, own in zip(words, gaps, strict=True):
+        word.text = with_spaces(word.text, own)
         # Characters beyond the basic plane come as two halves.
         word.text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return words

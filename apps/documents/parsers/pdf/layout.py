@@ -6,6 +6,7 @@ from dataclasses import replace
 from apps.documents.blocks import Block, Paragraph, Parsed, ReadingWarning, Table
 from apps.documents.parsers.flow import on_page
 from apps.documents.parsers.grids import Cell, grid_blocks
+from apps.documents.parsers.pdf.continued import continued
 from apps.documents.parsers.pdf.lines import (
     Line,
     Spacing,
@@ -17,8 +18,9 @@ from apps.documents.parsers.pdf.lines import (
 from apps.documents.parsers.pdf.margins import is_page_number, running_lines
 from apps.documents.parsers.pdf.pages import Page
 from apps.documents.parsers.pdf.ruled import Grid
-from apps.evidence.tables import grid as shapes
-from apps.evidence.tables.headers import header_depth
+
+# In points. A scanned line is placed no more exactly than this.
+_COLUMN_SLACK = 4
 
 
 def laid_out(pages: list[Page]) -> Parsed:
@@ -29,7 +31,7 @@ def laid_out(pages: list[Page]) -> Parsed:
     blocks: list[Block] = []
     # The paragraph whose last line was full, and the table that ended the page before.
     wrapped: int | None = None
-    last_table: tuple[list[int], Table] | None = None
+    last_table: tuple[list[int], int] | None = None
     for number, (page, own, every) in enumerate(zip(pages, lines, items, strict=True), 1):
         blocks += [
             Paragraph(line.text, number, margins[id(line)])
@@ -41,11 +43,12 @@ def laid_out(pages: list[Page]) -> Parsed:
         for at, item in enumerate(item for item in every if id(item) not in margins):
             if isinstance(item, Grid):
                 found, lefts = on_page(_blocks(item, spacing), number), _starts(item, 0)
-                if isinstance(table := found[0], Table):
-                    if not at and last_table and last_table[0] == lefts:
-                        found[0] = table = _continued(table, last_table[1])
-                    last_table = lefts, table
+                if not at and last_table and _line_up(last_table[0], lefts):
+                    first, second = blocks[last_table[1]], found[0]
+                    if isinstance(first, Table) and isinstance(second, Table):
+                        blocks[last_table[1]], found[0] = continued(first, second)
                 blocks += found
+                last_table = lefts, len(blocks) - 1
                 wrapped = None
                 continue
             before = None if wrapped is None else blocks[wrapped]
@@ -81,24 +84,25 @@ def _starts(grid: Grid, axis: int) -> list[int]:
     return sorted({round(box[axis]) for box in grid.cells})
 
 
+def _line_up(lefts: list[int], others: list[int]) -> bool:
+    """Facing pages and scans shift a table, but keep the widths of its columns."""
+    if len(lefts) != len(others):
+        return False
+    shifts = [left - other for left, other in zip(lefts, others, strict=True)]
+    return max(shifts) - min(shifts) <= _COLUMN_SLACK
+
+
 def _blocks(grid: Grid, spacing: Spacing) -> list[Block]:
     lefts, tops = _starts(grid, 0), _starts(grid, 1)
     cells = []
-    for (left, top, right, bottom), words in grid.cells.items():
+    for box, words in grid.cells.items():
+        left, top, right, bottom = box
         height = sum(round(top) <= y < round(bottom) for y in tops)
         width = sum(round(left) <= x < round(right) for x in lefts)
         text = [Paragraph(cell_text(words, right, spacing))]
-        cells.append(Cell(tops.index(round(top)), lefts.index(round(left)), height, width, text))
-    return list(grid_blocks(cells))
-
-
-def _continued(table: Table, before: Table) -> Table:
-    """A table that runs over a page's end gets its header again, unless the file repeats it."""
-    if table.rows[0] == before.rows[0] or len(table.rows[0]) != len(before.rows[0]):
-        return table
-    depth = header_depth(shapes.Grid.of(before.rows, before.merges, before.header_rows))
-    merges = [merge for merge in before.merges if merge.row + merge.rows <= depth]
-    merges += [merge._replace(row=merge.row + depth) for merge in table.merges]
-    return replace(
-        table, rows=before.rows[:depth] + table.rows, merges=tuple(merges), header_rows=depth
-    )
+        row, column = tops.index(round(top)), lefts.index(round(left))
+        cells.append(Cell(row, column, height, width, text, box in grid.unsure))
+    return [
+        replace(block, image=grid.image) if isinstance(block, Table) and block.unsure else block
+        for block in grid_blocks(cells)
+    ]

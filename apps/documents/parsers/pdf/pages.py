@@ -16,6 +16,7 @@ from apps.documents.parsers.pdf import ocr
 from apps.documents.parsers.pdf.glyphs import Word, rules_of, words_of
 from apps.documents.parsers.pdf.lines import in_columns
 from apps.documents.parsers.pdf.ruled import Grid, grids_of
+from apps.documents.parsers.pdf.unruled import unruled_grids
 
 _A4_WIDTH = 595
 # A scan may carry a stamp or a page number as real text.
@@ -79,7 +80,10 @@ def _page(source: Any, seen: set[tuple[int, ...]]) -> Page:
             page.warning = "pages_without_text"
     elif not text:
         page.warning = "pages_without_text"
-    page.grids, words = grids_of(rules_of(source), page.words)
+    rules = rules_of(source)
+    ruled, words = grids_of(rules, page.words)
+    unruled, words = unruled_grids(words, rules, ruled)
+    page.grids = ruled + unruled
     page.words = words if page.grids else in_columns(words, width)
     page.figures = _figures(
         [i for i, share in zip(images, shares, strict=True) if 0.03 < share < 0.9], seen

@@ -18,20 +18,16 @@ _LONGEST_CELL_WORDS = 250
 class Grid:
     cells: dict[Box, list[Word]]
     first_word: Word
+    unsure: frozenset[Box] = frozenset()
+    """The cells that OCR may have misread."""
+    image: bytes = b""
+    """The page, where some cell is unsure."""
 
 
 def grids_of(rules: list[Box], words: list[Word]) -> tuple[list[Grid], list[Word]]:
     """The tables, and the words outside them. Each table's first word stays, to hold its place."""
-    edges = _merged([_edge(*rule) for rule in rules])
-    if not 4 <= len(edges) <= _MOST_EDGES:
-        return [], words
-    edges = _merged(edges + _open_sides(edges))
-    crossings = geometry.edges_to_intersections(edges, _TOLERANCE, _TOLERANCE)
-    tables = geometry.cells_to_tables(geometry.intersections_to_cells(crossings))
     grids: list[Grid] = []
-    for boxes in sorted(
-        tables, key=lambda boxes: sum((b[2] - b[0]) * (b[3] - b[1]) for b in boxes)
-    ):
+    for boxes in ruled_cells(rules):
         cells: dict[Box, list[Word]] = {box: [] for box in boxes}
         holders = {id(grid.first_word) for grid in grids}
         for word in words:
@@ -49,6 +45,17 @@ def grids_of(rules: list[Box], words: list[Word]) -> tuple[list[Grid], list[Word
             grids.append(Grid(cells, first))
             words = [word for word in words if id(word) not in taken or word is first]
     return grids, words
+
+
+def ruled_cells(rules: list[Box]) -> list[list[Box]]:
+    """The cells of each table that these lines draw, the smallest table first."""
+    edges = _merged([_edge(*rule) for rule in rules])
+    if not 4 <= len(edges) <= _MOST_EDGES:
+        return []
+    edges = _merged(edges + _open_sides(edges))
+    crossings = geometry.edges_to_intersections(edges, _TOLERANCE, _TOLERANCE)
+    tables = geometry.cells_to_tables(geometry.intersections_to_cells(crossings))
+    return sorted(tables, key=lambda boxes: sum((b[2] - b[0]) * (b[3] - b[1]) for b in boxes))
 
 
 def _merged(edges: list[Edge]) -> list[Edge]:

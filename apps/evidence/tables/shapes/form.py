@@ -17,7 +17,12 @@ _SAMPLE = 30
 
 def read(grid: Grid) -> list[Part] | None:
     if _is_blank_form(grid):
-        return [Notes(grid.titles, [" | ".join(texts_of(row)) for row in grid.rows if any(row)])]
+        return [
+            Notes(
+                grid.titles,
+                [" ".join(" | ".join(texts_of(row)).split()) for row in grid.rows if any(row)],
+            )
+        ]
     rows = grid.packed().rows
     if not is_form(rows[:_SAMPLE], grid.header_rows):
         return None
@@ -33,15 +38,15 @@ def read(grid: Grid) -> list[Part] | None:
         ]
         above = row
     for pair in pairs:
-        pair[0] = " ".join(pair[0].split()).rstrip(": ")
-    return [PlainTable(grid.titles, ["", ""], on_one_line_each(pairs))]
+        pair[0] = pair[0].rstrip(": ")
+    return [PlainTable(grid.titles, ["", ""], on_one_line_each(pairs, labels=1))]
 
 
 def _is_blank_form(grid: Grid) -> bool:
     if grid.width not in (3, 5) or any(any(row[1::2]) for row in grid.rows):
         return False
     labels = [cell for row in grid.rows for cell in row if cell]
-    return all(map(_may_be_label, labels)) and 2 * sum(map(is_name, labels)) >= len(labels)
+    return not any(map(is_figure, labels)) and 2 * sum(map(is_name, labels)) >= len(labels)
 
 
 def _pairs(row: Row) -> list[tuple[str, str]]:
@@ -93,6 +98,10 @@ def _may_open_a_form(rows: list[Row]) -> bool:
     if not first or len(first) % 2 or len(first) > 2 * _MOST_PAIRS or weekday_columns(rows[0]):
         return False
     if _CORNER.fullmatch(first[0]) or [cell for pair in _pairs(rows[0]) for cell in pair] != first:
+        return False
+    # One name over several is the first row of a taller header.
+    label, *rest = rows[1] if len(rows) > 1 else [""]
+    if len(first) == 2 and len(texts_of(rest)) > 1 and (not label or same(label, first[0])):
         return False
     # A blank over a third column is a header's.
     return len(cells_of(rows[0])) % 2 == 0

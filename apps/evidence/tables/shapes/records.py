@@ -1,9 +1,16 @@
 """Rows under one header: records, a matrix or a transposed table. What no other shape claims."""
 
-from apps.evidence.tables.cells import is_note
+import itertools
+
+from apps.evidence.tables.cells import Look, is_note, look_of
 from apps.evidence.tables.grid import Cell, Grid, Notes, Part, PlainTable, Row, is_line
 from apps.evidence.tables.headers import header_depth, names_of, spread
-from apps.evidence.tables.labels import with_bands_beside, with_dittos_filled, with_groups_filled
+from apps.evidence.tables.labels import (
+    with_bands_beside,
+    with_dittos_filled,
+    with_groups_filled,
+    with_parallel_lines_parted,
+)
 from apps.evidence.tables.lines import on_one_line
 
 
@@ -30,7 +37,7 @@ def under(head: list[Row], body: list[Row], titles: tuple[str, ...]) -> list[Par
             rows.append(row)
     if not rows:
         return [Notes(titles, [" | ".join(filter(None, names)), *notes])]
-    rows = with_dittos_filled(names, rows)
+    rows = with_dittos_filled(names, with_parallel_lines_parted(names, rows))
     if beside := with_bands_beside(rows):
         own = [row[1:] for row in beside]
         if any(row[0] for row in own):
@@ -41,19 +48,22 @@ def under(head: list[Row], body: list[Row], titles: tuple[str, ...]) -> list[Par
             rows = [[band[0], *row[1:]] for band, row in zip(beside, own, strict=True)]
     else:
         rows = with_groups_filled(names, rows)
-    table = PlainTable(
-        titles, names, on_one_line_each(rows), on_one_line_each(head, are_names=True)
-    )
-    return [table, Notes(titles, notes)]
+    has_labels = look_of(names[0]) not in (Look.WEEKDAY, Look.DATE, Look.STEP)
+    rows, head = on_one_line_each(rows, int(has_labels)), on_one_line_each(head, len(names))
+    return [PlainTable(titles, names, rows, head), Notes(titles, notes)]
 
 
-def on_one_line_each(rows: list[Row], are_names: bool = False) -> list[Row]:
+def on_one_line_each(rows: list[Row], labels: int) -> list[Row]:
+    """The first `labels` columns hold names, whose lines are wrapped words and never a list."""
     merged: dict[int, str] = {}
 
-    def joined(cell: str) -> str:
+    def joined(column: int, cell: str) -> str:
         if "\n" not in cell:
             return cell
-        text = " ".join(cell.split()) if are_names else on_one_line(cell)
+        text = " ".join(cell.split()) if column < labels else on_one_line(cell)
         return merged.setdefault(id(cell), cell.reworded(text)) if isinstance(cell, Cell) else text
 
-    return [[joined(cell) for cell in row] if "\n" in "".join(row) else row for row in rows]
+    return [
+        list(itertools.starmap(joined, enumerate(row))) if "\n" in "".join(row) else row
+        for row in rows
+    ]

@@ -1,9 +1,9 @@
 """Tables under each other: each has a header of its own, or the same header again."""
 
-import itertools
 from dataclasses import replace
 
 from apps.evidence.tables.cells import (
+    DAY,
     FIGURES,
     Look,
     is_figure,
@@ -32,37 +32,24 @@ def read(grid: Grid) -> list[Part] | None:
     top = 0
     for place in range(1, len(wide)):
         before, at = wide[place - 1], wide[place]
-        row, is_apart = rows[at], at - before > 1
-        if not (
-            is_apart
-            or row[0] == table.header[0]
-            or is_name(row[-1] or row[0])
-            or look_of(row[-1]) is Look.WEEKDAY
-        ):
+        if at == before + 1 and not table.may_end_at(rows[at]):
             continue
         ahead = [rows[later] for later in wide[place : place + _SAMPLE]]
         if table.ends_before(ahead, rows[before], place - top, rows[before + 1 : at]):
             starts.append(_first_title(rows, before + 1, at))
             headers.append(at)
             table, top = _Table(ahead), place
-    if len(starts) == 1:
-        return None
-    parts: list[Part] = []
-    titles = grid.titles
-    for (start, end), header in zip(itertools.pairwise([*starts, len(rows)]), headers, strict=True):
-        if not start:
-            parts.append(replace(grid, rows=rows[:end]))
-            continue
+    return _parts(grid, starts, headers) if len(starts) > 1 else None
+
+
+def _parts(grid: Grid, starts: list[int], headers: list[int]) -> list[Part]:
+    rows, titles = grid.rows, grid.titles
+    parts: list[Part] = [replace(grid, rows=rows[: starts[1]])]
+    for start, header, end in zip(starts[1:], headers[1:], [*starts[2:], len(rows)], strict=True):
         own, _ = titles_and_notes(rows[start:header])
         inherited = _inherited(titles, own)
-        is_repeat = rows[header] == rows[headers[0]]
-        parts.append(
-            Grid(
-                rows[start:end],
-                inherited,
-                grid.header_rows if is_repeat and start == header else None,
-            )
-        )
+        is_repeat = start == header and rows[header] == rows[headers[0]]
+        parts.append(Grid(rows[start:end], inherited, grid.header_rows if is_repeat else None))
         titles = (*inherited, *own)
     return parts
 
@@ -72,54 +59,84 @@ class _Table:
 
     def __init__(self, rows: list[Row], header_rows: int | None = None) -> None:
         self.header = rows[0]
+        self.columns = {at for row in rows for at, cell in enumerate(row) if cell}
         self.depth = header_depth(Grid(rows, header_rows=header_rows))
-        self.opens_as_form = any(is_form(rows[:height], header_rows) for height in (2, 1))
+        self.opens_as_form = is_form(rows[:2], header_rows) or (
+            self.depth < 2 and is_form(rows[:1], header_rows)
+        )
+        self.is_calendar = any(weekday_columns(row) or _is_dates(row) for row in rows[:2])
+
+    def may_end_at(self, row: Row) -> bool:
+        """A quick look, which passes over most rows of a long table."""
+        last = row[-1] or row[0]
+        return row[0] == self.header[0] or is_name(last) or look_of(last) is Look.WEEKDAY
 
     def ends_before(self, ahead: list[Row], last: Row, passed: int, between: list[Row]) -> bool:
+        """Whether the first row `ahead` starts another table. `between` are the titles and gaps above it."""
         row = ahead[0]
         if any(map(same, row, last)):
             return False
-        texts = texts_of(row)
         is_titled = any(map(any, between))
+        # Weeks are cut elsewhere, where each keeps the weekdays above it.
+        if self.is_calendar and (_is_dates(row) or (not between and _is_dates(last))):
+            return is_titled and not any(between[0]) and not weekday_columns(self.header)
         if self.opens_as_form and not _is_all_names(row):
-            is_table = len(ahead) > 1 and not is_form(ahead[:2]) and _heads(row, ahead[1])
-            return bool(between) and (is_titled or is_table)
-        if len(ahead) < 2 or (passed <= self.depth and not self.opens_as_form):
-            # Two titles or labels side by side, far above a header
-            return (
-                len(ahead) > 1
-                and bool(between)
-                and passed == 1
-                and _is_all_names(row)
-                and not _is_all_names(last)
-                and self.depth == 1
-            )
+            return bool(between) and (is_titled or _follows_a_form(ahead, last))
+        if len(ahead) < 2:
+            return False
+        if passed <= self.depth and not self.opens_as_form:
+            # What looked like a header was a line of remarks above the real one.
+            is_alone = bool(between) and passed == self.depth == 1
+            return is_alone and _is_all_names(row) and not _is_all_names(last)
         if row == self.header:
             return bool(self.depth)
+        if weekday_columns(row) and not between:
+            return _columns(row) != _columns(last) and not weekday_columns(self.header)
         if _is_all_names(row):
-            if weekday_columns(row) and not between:
-                return _columns(row) != _columns(last) and not weekday_columns(self.header)
-            return bool(between) or len(texts) > 2 or _heads(row, ahead[1])
-        if not between or any(map(is_total, texts)):
+            return bool(between) or len(texts_of(row)) > 2 or _heads(row, ahead[1])
+        return bool(between) and self._is_another_header(row, ahead[1], last, is_titled)
+
+    def _is_another_header(self, row: Row, below: Row, last: Row, is_titled: bool) -> bool:
+        """After a gap or a title, which may also be mere spacing or a band."""
+        texts = texts_of(row)
+        if any(map(is_total, texts)):
             return False
-        if is_form(ahead[:2]) and not is_form([last]) and _columns(row) != _columns(self.header):
+        is_elsewhere = _columns(row) != _columns(self.header)
+        if is_elsewhere and is_form([row, below]) and not is_form([last]):
             return True
-        if row[0] and row[0] == self.header[0] and self.depth and is_titled:
+        if is_titled and self.depth and row[0] and row[0] == self.header[0]:
+            return True
+        if _is_dates(row) and not (is_figure(below[1]) or is_figure(last[1])):
             return True
         if any(look_of(text) in (*FIGURES, Look.SENTENCE) for text in texts):
             return False
-        if _heads(row, ahead[1]) and (_heads(row, last) or _columns(row) != _columns(self.header)):
+        if _heads(row, below) and (is_elsewhere or _heads(row, last)):
             return True
-        named = sum(map(is_name, texts))
-        if named > sum(map(is_name, texts_of(last))) and named > sum(
-            map(is_name, texts_of(ahead[1]))
-        ):
-            return is_titled or 2 * named >= len(texts)
-        return is_titled and not _columns(row) <= _columns(self.header)
+        if _names_in(row) > max(_names_in(last), _names_in(below)):
+            return is_titled or 2 * _names_in(row) >= len(texts)
+        return is_titled and not _columns(row) <= self.columns
+
+
+def _follows_a_form(ahead: list[Row], last: Row) -> bool:
+    row = ahead[0]
+    if len(ahead) < 2 or is_form(ahead[:2]) or is_form([row]):
+        return False
+    return _heads(row, ahead[1]) or _columns(row) != _columns(last)
+
+
+def _names_in(row: Row) -> int:
+    return sum(map(is_name, texts_of(row)))
 
 
 def _is_all_names(row: Row) -> bool:
     return bool(weekday_columns(row)) or all(map(is_name, texts_of(row)))
+
+
+def _is_dates(row: Row) -> bool:
+    texts = texts_of(row)
+    days = sum(bool(DAY.fullmatch(text)) for text in texts)
+    is_partial = not all(row)
+    return days >= max(len(texts) - 1, 1 if is_partial else 2)
 
 
 def _heads(row: Row, other: Row) -> bool:

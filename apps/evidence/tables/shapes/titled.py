@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from apps.evidence.tables.cells import is_figure, is_name, is_note, weekday_columns
+from apps.evidence.tables.cells import DAY, is_figure, is_name, is_note, weekday_columns
 from apps.evidence.tables.grid import Grid, Notes, Part, Row, is_line, same, texts_of
 from apps.evidence.tables.shapes.frame import as_lines
 
@@ -16,6 +16,8 @@ _ABOUT_THE_SHEET = re.compile(
     r"(?:출력|작성|기준|발행|수정|시행)\s?(?:일[자시]?|자|부서)|담당\s?(?:자|부서)?|학교명|문의처?"
 )
 _LONGEST_TITLE = 80
+# The next row of dates comes within this many rows of a menu.
+_WEEK_HEIGHT = 12
 
 
 def read(grid: Grid) -> list[Part] | None:
@@ -61,7 +63,7 @@ def _is_above(rows: list[Row], at: int) -> bool:
     row, below = rows[at], rows[at + 1]
     texts = texts_of(row)
     if len(texts) < 2:
-        return not texts or not _heads_some_columns(row, below)
+        return not texts or not _heads_some_columns(row, rows[at + 1 : at + _WEEK_HEIGHT])
     asides = sum(bool(QUALIFIER.fullmatch(t) or _LABELLED.fullmatch(t)) for t in texts)
     if asides == len(texts) or (asides == len(texts) - 1 and len(texts) < len(texts_of(below))):
         return not any(map(same, row, below))
@@ -70,6 +72,8 @@ def _is_above(rows: list[Row], at: int) -> bool:
         return False
     if not all(_ABOUT_THE_SHEET.fullmatch(label.rstrip(": ")) for label in labels):
         return False
+    if not any(below):
+        return True
     # In a form, such a row is one pair among others.
     later = (texts_of(row) for row in rows[at + 1 : at + 5])
     return any(
@@ -78,15 +82,19 @@ def _is_above(rows: list[Row], at: int) -> bool:
     )
 
 
-def _heads_some_columns(row: Row, below: Row) -> bool:
+def _heads_some_columns(row: Row, later: list[Row]) -> bool:
     """수강료 over 1월 and 2월 only, or the lone date of a month's first week."""
+    below = later[0]
     if any(map(same, row, below)):
         return True
     text = texts_of(row)[0]
     if row[0] or QUALIFIER.fullmatch(text) or not is_title(text):
         return False
     if is_figure(text):
-        return is_line(below) and bool(below[row.index(text)])
+        has_weeks = any(sum(bool(DAY.fullmatch(cell)) for cell in dates) > 2 for dates in later[2:])
+        return bool(below[row.index(text)]) and (
+            is_line(below) or (has_weeks and not text[:4].isdecimal())
+        )
     return bool(below[0]) and row.count(text) > 1 and row.index(text) > 0 and is_name(text)
 
 

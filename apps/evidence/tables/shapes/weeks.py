@@ -19,11 +19,14 @@ def read(grid: Grid) -> list[Part] | None:
     if columns := weekday_columns(rows[0]):
         header, rows = rows[0], rows[1:]
     else:
-        header, columns = [""] * len(rows[0]), _date_columns(rows[0])
+        under = weekday_columns(rows[1]) if len(rows) > 1 else []
+        header, columns = [""] * len(rows[0]), under or _date_columns(rows[0])
     if not columns or not rows:
         return None
     starts = [at for at, row in enumerate(rows) if _is_dates(row, columns)]
-    if not any(header):
+    if any(header):
+        starts = [at for at in starts if all(map(_labels_a_week, rows[at][: columns[0]]))]
+    else:
         starts = [at for at in starts if _has_the_label(rows[at], rows[0], columns[0])]
     if not _are_weeks(rows, starts, columns) or (len(starts) < 2 and not any(header)):
         return None
@@ -65,6 +68,13 @@ def _day_of(cell: str) -> str:
     """The 25 of "25", "25 성탄절" and "25(성탄절)", but not the 3 of "3학년"."""
     found = DAY.match(cell)
     return found[0] if found and cell[found.end() : found.end() + 1] in " \n(" else ""
+
+
+def _labels_a_week(cell: str) -> bool:
+    """개강일 beside a row of dates makes them values."""
+    is_merged = isinstance(cell, Cell)
+    shapes = (DAY_LABEL, _WEEK, _MONTH)
+    return is_merged or cell.isdecimal() or any(shape.fullmatch(cell) for shape in shapes)
 
 
 def _has_the_label(row: Row, first: Row, width: int) -> bool:
