@@ -1,12 +1,17 @@
 """The background job in which a writing model describes chunks, so that search finds them."""
 
+import tempfile
+from pathlib import Path
+
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from pydantic import BaseModel
 
-from apps.documents.blocks import Category, EntityAuthor, Standing
+from apps.documents.blocks import Category, EntityAuthor, Standing, Unreadable
 from apps.documents.entities import Entity
 from apps.documents.models import Chunk, Collection, Picture, Version
+from apps.documents.parsers.child import read_in_child
+from apps.documents.personal import tells_of_anyone
 from apps.grounding.passages import Passage
 from apps.grounding.verifier import verify
 from apps.jobs.lanes import Lane
@@ -86,8 +91,12 @@ def enrich_version(run: Run) -> None:
     for chunk in chunks:
         if not may_enrich(version):
             return
+        pictures = Picture.objects.filter(chunk=chunk)
+        images = [Image(bytes(one.image), one.media_type) for one in pictures if _may_leave(one)]
+        if not (images or chunk.text or chunk.caption):
+            continue
         try:
-            _store(run, chunk, _described(model, chunk))
+            _store(run, chunk, _described(model, chunk, images))
         except (OutOfTokens, failures.SpendLimitReached, failures.Misconfigured):
             return
         except (failures.Refused, failures.CutOff, failures.TooLong, failures.Malformed):
@@ -97,8 +106,18 @@ def enrich_version(run: Run) -> None:
             queue_enrichment(version, chunks[-1].position + 1)
 
 
-def _described(model: WritingModel, chunk: Chunk) -> Description:
-    images = [Image(bytes(p.image), p.media_type) for p in Picture.objects.filter(chunk=chunk)]
+def _may_leave(picture: Picture) -> bool:
+    """Only one that OCR has gone through, and found no personal data in."""
+    with tempfile.NamedTemporaryFile(prefix="gyojeong-picture-") as copy:
+        copy.write(picture.image)
+        copy.flush()
+        try:
+            return not tells_of_anyone(read_in_child(Path(copy.name), "picture").pieces)
+        except Unreadable as error:
+            return error.code == "empty"
+
+
+def _described(model: WritingModel, chunk: Chunk, images: list[Image]) -> Description:
     request = prompts.load_prompt(__file__, "describe.v1").fill(
         *images,
         place=" > ".join(chunk.heading_path),
