@@ -18,12 +18,6 @@ def own_answers(actor: Actor) -> QuerySet[Answer]:
     return Answer.objects.filter(key=actor.key) if actor.key else Answer.objects.none()
 
 
-def sensitive_answers(actor: Actor) -> QuerySet[Answer]:
-    return (
-        Answer.objects.filter(is_sensitive=True) if actor.is_counsellor else Answer.objects.none()
-    )
-
-
 def attempts_of(actor: Actor, answer: Answer) -> QuerySet[Attempt]:
     """Of an answer that the actor may read."""
     if not actor.can(Scope.REVIEW) or answer.held:

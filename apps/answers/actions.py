@@ -1,6 +1,5 @@
 """Ask a question, and change how a school's questions are answered and kept."""
 
-import dataclasses
 import uuid
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +7,8 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from apps.answers.care import crisis
+from apps.answers import visitors
+from apps.answers.care import alerts, disclosures, noticing
 from apps.answers.conversations import earlier_turns
 from apps.answers.delivery import notices
 from apps.answers.models import Answer, AnswerSettings
@@ -20,7 +20,6 @@ from apps.language.text import is_english
 from apps.search.query import checked_text
 from apps.tenants import audit, quotas
 from apps.tenants.actors import Actor
-from apps.tenants.directory import Contact
 from apps.tenants.locks import take_turn
 from apps.tenants.refusals import OverQuota, Refusal
 from apps.tenants.roles import Audience, Scope
@@ -43,10 +42,11 @@ def ask(
     `admit` is a further check of the caller's own, such as a rate limit.
     """
     actor.require(Scope.ASK)
-    help_lines = crisis.help_lines() if crisis.discloses_harm(question) else []
+    noticed = None
     try:
         if admit:
             admit()
+        noticed = noticing.notice(question)
         question = checked_text(question)
         answer = Answer(
             member=actor.membership,
@@ -58,9 +58,12 @@ def ask(
             conversation_id=conversation_id or str(uuid.uuid4()),
             link_digest=link_digest,
         )
-        return _accept(actor, answer, help_lines)
+        return _accept(actor, answer, noticed)
     except Refusal as refusal:
-        if help_lines:
+        # Someone past a rate limit gets no time at the models.
+        if help_lines := disclosures.help_lines(
+            (noticed or noticing.at_a_glance(question)).concern
+        ):
             refusal.message = f"{notices.help_is_near(help_lines)}\n{refusal.message}"
         raise
 
@@ -73,22 +76,29 @@ def _narrowed(actor: Actor, audience: str | None) -> str:
 
 
 @transaction.atomic
-def _accept(actor: Actor, answer: Answer, help_lines: list[Contact]) -> Answer:
+def _accept(actor: Actor, answer: Answer, noticed: noticing.Noticed) -> Answer:
     try:
-        quotas.charge_question(actor)
+        if actor.membership or actor.key:
+            quotas.charge_question(actor)
+        else:
+            visitors.charge_question(actor.organization)
     except OverQuota:
-        # A disclosure must reach the counsellors, whatever the plan says.
-        if not help_lines:
+        # A disclosure must reach its readers, whatever the plan says.
+        if noticed.concern != noticing.Concern.SURE:
             raise
     answer.stream = Stream.objects.create(member=actor.membership)
     answer.id = answer.stream.id
     # "그 사람이 담임이에요" discloses nothing by itself, and is as private as what it follows.
     earlier = set(earlier_turns(answer).values_list("is_sensitive", flat=True))
-    answer.is_sensitive = bool(help_lines) or True in earlier
-    answer.help_lines = [dataclasses.asdict(line) for line in help_lines]
+    answer.is_sensitive = True in earlier
+    disclosures.mark(answer, noticed)
     answer.save(force_insert=True)
     audit.record(actor, "question.asked", answer.id)
-    if earlier or not answer_from_memory(answer):
+    if answer.is_sensitive:
+        alerts.alert(answer)
+    if not noticed.is_judged:
+        enqueue("answers.judge", answer.id, Lane.INTERACTIVE, stream_id=answer.stream_id)
+    elif earlier or not answer_from_memory(answer):
         enqueue("answers.answer", answer.id, Lane.INTERACTIVE, stream_id=answer.stream_id)
     return answer
 

@@ -29,8 +29,8 @@ _NO_SUBJECT = re.compile(
 _WHO = re.compile(r"(?:생|학번|학년|과정|외국인|교원|직원)$")
 
 
-def earlier_turns(answer: Answer) -> QuerySet[Answer]:
-    """Newest first. An id that a partner reuses for another person or audience shares nothing."""
+def conversation_of(answer: Answer) -> QuerySet[Answer]:
+    """An id that a partner reuses for another person or audience shares nothing."""
     if not answer.conversation_id:
         return Answer.objects.none()
     return Answer.objects.filter(
@@ -39,8 +39,12 @@ def earlier_turns(answer: Answer) -> QuerySet[Answer]:
         key=answer.key_id,
         end_user=answer.end_user,
         audience=answer.audience,
-        created_at__lt=answer.created_at,
-    ).order_by("-created_at")
+    )
+
+
+def earlier_turns(answer: Answer) -> QuerySet[Answer]:
+    """Newest first."""
+    return conversation_of(answer).filter(created_at__lt=answer.created_at).order_by("-created_at")
 
 
 def recent_turns(answer: Answer) -> list[Answer]:

@@ -90,8 +90,13 @@ class Answer(TenantModel):
     # A follow-up restated to stand alone. A model may have written it, so askers never see it.
     resolved_question = models.TextField(blank=True)
     question_type = models.CharField(max_length=20, choices=QuestionType, blank=True)
-    # It discloses harm. Only the asker and the named counsellors may read it.
+    # It discloses harm. Only the asker and those in `care/readers.py` may read it.
     is_sensitive = models.BooleanField(default=False)
+    # The question that stands beside the disclosure, in the asker's own words.
+    asked_part = models.TextField(blank=True)
+    disclosure_alerted_at = models.DateTimeField(null=True)
+    disclosure_read_at = models.DateTimeField(null=True)
+    disclosure_handled_at = models.DateTimeField(null=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
     stage = models.CharField(max_length=20, choices=Stage, default=Stage.QUEUED)
     body = models.TextField(blank=True)
@@ -131,7 +136,23 @@ class Answer(TenantModel):
             models.Index(fields=["organization", "question_key"]),
             models.Index(fields=["organization", "reuse_key"]),
             models.Index(fields=["organization", "-created_at"]),
+            models.Index(
+                fields=["organization"], condition=models.Q(is_sensitive=True), name="disclosures"
+            ),
         ]
+
+    @property
+    def to_answer(self) -> str:
+        """What the library is searched for."""
+        return self.asked_part or self.question
+
+    @property
+    def wants_only_help(self) -> bool:
+        """A disclosure that asks nothing must not be told that the rules do not cover it."""
+        is_declined = self.status == self.Status.NOT_FOUND and not self.withdrawn
+        # One that was rated may be an ordinary question, whose comment disclosed.
+        has_no_question = not self.asked_part and self.is_helpful is None
+        return self.is_sensitive and bool(self.help_lines) and is_declined and has_no_question
 
     @property
     def is_finished(self) -> bool:
@@ -258,6 +279,12 @@ class AnswerSettings(TenantModel):
         _("로그인 없이 묻는 공개 질문 페이지 열기"),
         default=False,
         help_text=_("누구나 볼 수 있게 한 자료함에서만 답합니다."),
+    )
+    public_questions_a_day = models.PositiveIntegerField(
+        _("공개 질문 페이지에서 하루에 받을 질문 수"),
+        default=500,
+        validators=[MinValueValidator(1), MaxValueValidator(100_000)],
+        help_text=_("구성원의 몫과 따로 셉니다. 요금제의 하루치를 넘을 수는 없습니다."),
     )
 
     class Meta:

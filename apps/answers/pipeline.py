@@ -36,7 +36,7 @@ def answer_question(run: Run) -> None:
     turns = recent_turns(answer)
     previous = turns and (turns[-1].resolved_question or turns[-1].question)
     answer.resolved_question = (
-        standing_alone(answer.question, previous) if previous else answer.question
+        standing_alone(answer.to_answer, previous) if previous else answer.to_answer
     )
     answer.question_type = guess_type(answer.resolved_question)
     key = "" if turns else _reuse_key(answer)

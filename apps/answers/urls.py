@@ -2,14 +2,20 @@ from django.urls import path
 
 from apps.answers.access import own_answers
 from apps.answers.web import api as routes
-from apps.answers.web import public, settings_views, views
+from apps.answers.web import disclosure_views, public, settings_views, views
 from apps.jobs.events import events_view
 from apps.tenants.roles import Scope
 
 pages = [
     path("", views.ask, name="ask"),
     path("questions", views.history, name="history"),
-    path("questions/sensitive", views.sensitive, name="sensitive-questions"),
+    path("questions/sensitive", disclosure_views.listing, name="sensitive-questions"),
+    path("questions/<uuid:answer_id>/handled", disclosure_views.handled, name="disclosure-handled"),
+    path(
+        "questions/<uuid:answer_id>/false-alarm",
+        disclosure_views.false_alarm,
+        name="disclosure-false-alarm",
+    ),
     path("questions/<uuid:answer_id>", views.answer, name="answer"),
     path("questions/<uuid:answer_id>/rating", views.rate, name="answer-rating"),
     path("questions/<uuid:answer_id>/sources/<int:cited>", views.source, name="answer-source"),

@@ -10,7 +10,8 @@ from typing import Any
 from django.db.models import F
 from django.utils import translation
 
-from apps.answers.care import crisis
+from apps.answers.care.noticing import Concern
+from apps.answers.care.noticing import judge as judge_harm
 from apps.answers.delivery.outcomes import Outcome
 from apps.answers.models import Answer
 from apps.answers.pipeline import outcome_of
@@ -68,7 +69,7 @@ def _scored(run: Run, reader: Actor, case: Labelled, metrics: list[str]) -> dict
         question=case.question,
         resolved_question=case.question,
         question_type=guess_type(case.question),
-        is_sensitive=crisis.discloses_harm(case.question),
+        is_sensitive=judge_harm(case.question).concern == Concern.SURE,
     )
     started = time.monotonic()
     with translation.override(answer.language):

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.answers.care.readers import is_reader
 from apps.jobs import queue
 from apps.jobs.lanes import Lane
 from apps.jobs.running import Run, Superseded
@@ -27,7 +28,7 @@ KEPT_FOR = timedelta(days=7)
 
 def _require_reader(actor: Actor, is_sensitive: bool) -> None:
     require_owner(actor)
-    if is_sensitive and not actor.is_counsellor:
+    if is_sensitive and not is_reader(actor):
         message = _(
             "위기 질문이 들어 있어, 상담 담당자로 지정된 소유자나 서비스 운영자만 내보낼 수 있습니다."
         )

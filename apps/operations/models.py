@@ -19,7 +19,7 @@ class Export(TenantModel):
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
     file = models.FileField(upload_to=_stored_name, blank=True)
     size = models.PositiveBigIntegerField(default=0)
-    # It holds a question that discloses harm, which only a named counsellor may read.
+    # It holds a question that discloses harm, which only the readers of disclosures may read.
     is_sensitive = models.BooleanField(default=False)
 
     class Meta:

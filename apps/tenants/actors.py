@@ -55,10 +55,6 @@ class Actor:
         return self.audience == Audience.STAFF
 
     @property
-    def is_counsellor(self) -> bool:
-        return bool(self.is_staff and self.membership and self.membership.is_counsellor)
-
-    @property
     def lacks_consent(self) -> bool:
         """Known only for an actor from `member_actor`."""
         return bool(getattr(self.membership, "lacks_consent", False))

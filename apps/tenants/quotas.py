@@ -51,7 +51,8 @@ def used(resource: Resource) -> int:
         Q(reserved_until=None) | Q(reserved_until__gt=Now()), resource=resource
     )
     if resource != Resource.STORAGE:
-        charges = charges.filter(created_at__gte=month_start())
+        # Visitors have a daily share of their own, so that they can never lock members out.
+        charges = charges.filter(created_at__gte=month_start()).exclude(category=Channel.PUBLIC)
     return int(charges.aggregate(total=Sum("amount", default=0))["total"])
 
 
@@ -88,7 +89,7 @@ def charge_question(actor: Actor) -> None:
         raise OverQuota(
             str(_("이번 달에 할 수 있는 질문을 모두 썼습니다. 담당 부서에 직접 문의해 주세요."))
         )
-    channel = Channel.MEMBERS if actor.membership else Channel.API if actor.key else Channel.PUBLIC
+    channel = Channel.MEMBERS if actor.membership else Channel.API
     Charge.objects.create(resource=Resource.QUESTIONS, category=channel, amount=1)
 
 

@@ -95,7 +95,12 @@ def usage_report(month: str = "") -> UsageReport:
         requests_per_minute=plan.requests_per_minute,
         storage_bytes=Allowance(quotas.used(Resource.STORAGE), quotas.storage_limit(plan)),
         members=Allowance(Membership.objects.count(), plan.members),
-        questions=Allowance(sum(day.questions for day in days), plan.questions),
+        questions=Allowance(
+            charges.filter(asked)
+            .exclude(category=Channel.PUBLIC)
+            .aggregate(total=Sum("amount", default=0))["total"],
+            plan.questions,
+        ),
         tokens=Allowance(sum(day.tokens for day in days), plan.tokens),
         tokens_by_purpose=[
             TokenUse(Purpose(purpose), *figures)

@@ -1,4 +1,5 @@
 // What every page gets: live updates, error messages, and a few keyboard and form manners.
+import "./question.js";
 import { watchStreams } from "./streams.js";
 
 const problem = document.getElementById("problem");

@@ -7,6 +7,8 @@ ROUTES = [
     Route("ask", students=("get", "post"), data=_QUESTION),
     Route("history", students=("get",)),
     Route("sensitive-questions"),
+    Route("disclosure-handled"),
+    Route("disclosure-false-alarm"),
     Route("answer"),
     Route("answer-rating"),
     Route("answer-source", ids={"answer_id": "citing_answer_id"}),

@@ -144,13 +144,12 @@ def test_an_owner_downloads_the_export_until_it_expires(school):
     assert school.owner.get("data-download", export.id).status_code == 404
 
 
-def test_only_a_counsellor_exports_a_question_that_discloses_harm(school):
+def test_only_one_of_its_readers_exports_a_question_that_discloses_harm(school):
     with school.scope():
         ask(school.student.actor, "죽고 싶어요")
-        assert school.owner.post("data-export").status_code == 403
-        name_counsellors(school.operator, [school.owner.membership])
         export = exported(school)
-        name_counsellors(school.operator, [])
+        name_counsellors(school.operator, [school.teacher.membership])
+    assert school.owner.post("data-export").status_code == 403
     assert school.owner.get("data-download", export.id).status_code == 403
 
 

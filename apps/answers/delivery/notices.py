@@ -36,6 +36,10 @@ def help_is_near(lines: Sequence[Contact]) -> str:
     }
 
 
+def help_if_needed(line: Contact) -> str:
+    return _("혹시 힘든 일이 있다면 언제든 이야기할 수 있습니다: %(line)s") % {"line": line}
+
+
 def quoted_instead() -> str:
     return _("지금은 풀어 쓴 답변을 드릴 수 없어, 문서의 문장을 그대로 보여 드립니다.")
 
@@ -54,10 +58,10 @@ def sources_disagree() -> str:
     return _("아래 문서들의 내용이 서로 달라 확인이 필요합니다. 상위 규정부터 적었습니다.")
 
 
-def who_reads(*, uses_model: bool, retention_days: int | None) -> str:
+def who_reads(*, of_disclosures: str, uses_model: bool, retention_days: int | None) -> str:
     sentences = [
         _("질문과 답변은 본인과, 답변을 검토하는 교직원이 읽을 수 있습니다."),
-        _("자해, 학대, 폭력을 털어놓은 질문은 본인과 지정된 상담 담당자만 읽습니다."),
+        of_disclosures,
     ]
     if uses_model:
         sentences.append(

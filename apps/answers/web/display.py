@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from apps.answers.care.readers import who_reads_disclosures
 from apps.answers.conversations import recent_turns
 from apps.answers.delivery import notices
 from apps.answers.delivery.withdrawal import as_shown
@@ -51,6 +52,7 @@ def lines(answer: Answer) -> list[Line]:
 
 def who_reads(actor: Actor) -> str:
     return notices.who_reads(
+        of_disclosures=who_reads_disclosures(actor),
         uses_model=uses_model(actor.organization),
         retention_days=AnswerSettings.current().retention_days,
     )
@@ -100,5 +102,6 @@ def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
         "related": [readable[chunk_id] for chunk_id in nearest if chunk_id in readable],
         "parts": score_parts(answer.confidence_parts),
         "earlier": earlier,
+        "who_reads_disclosures": answer.is_sensitive and who_reads_disclosures(actor),
         "who_reads": who_reads(actor),
     }

@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import timezone
 
+from apps.answers import visitors
 from apps.answers.models import Answer, AnswerSettings, Fallback
 from apps.answers.pipeline import uses_model
 from apps.tenants.models import Organization
@@ -22,6 +23,8 @@ class Overview:
     within_length: float | None
     fallbacks: dict[str, int]
     public_page: str | None
+    public_questions_today: int
+    public_share: int
 
     @property
     def labelled_fallbacks(self) -> list[tuple[str, int]]:
@@ -33,7 +36,7 @@ def overview(organization: Organization) -> Overview:
     counted = recent.filter(mode=Answer.Mode.WRITTEN).aggregate(
         written=Count("id"), within=Count("id", filter=Q(scores__within_length=True))
     )
-    # How many disclosures there were is for the counsellors to know.
+    # How many disclosures there were is for their readers to know.
     fallbacks = recent.filter(is_sensitive=False).exclude(fallback="").values_list("fallback")
     is_open = AnswerSettings.current().has_public_page
     return Overview(
@@ -42,6 +45,8 @@ def overview(organization: Organization) -> Overview:
         counted["within"] / counted["written"] if counted["written"] else None,
         dict(fallbacks.annotate(count=Count("id")).order_by("fallback")),
         public_address(organization) if is_open else None,
+        visitors.asked_today(),
+        visitors.daily_share(),
     )
 
 

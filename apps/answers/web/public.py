@@ -24,7 +24,7 @@ from apps.tenants.roles import READER_SCOPES, Audience
 from apps.tenants.scope import tenant_scope
 
 # One browser gets little. One address gets enough for a hall of parents who have all scanned the
-# code on the school's Wi-Fi, which is also all that a script that drops its cookies can get.
+# code on the school's Wi-Fi, and `visitors.py` bounds what all of them ask in a day.
 PER_BROWSER, PER_ADDRESS, _WINDOW_SECONDS = 20, 1000, 600
 
 

@@ -179,12 +179,14 @@ class AnswerSerializer(serializers.ModelSerializer[Answer]):
         return AssessmentSerializer(answer).data if self.context["actor"].is_staff else None
 
     def get_text(self, answer: Answer) -> str:
-        """With the help lines in front, so that a client that shows only the text still shows them."""
-        if not answer.help_lines:
+        """With the help lines, so that a client that shows only the text still shows them."""
+        if not (lines := [Contact(**line) for line in answer.help_lines]):
             return answer.body
         with translation.override(answer.language):
-            help_text = notices.help_is_near([Contact(**line) for line in answer.help_lines])
-        return f"{help_text}\n{answer.body}".strip()
+            if not answer.is_sensitive:
+                return f"{answer.body}\n{notices.help_if_needed(lines[0])}".strip()
+            body = "" if answer.wants_only_help else answer.body
+            return f"{notices.help_is_near(lines)}\n{body}".strip()
 
 
 class AttemptSerializer(serializers.ModelSerializer[Attempt]):
@@ -224,6 +226,8 @@ class AnswerOverviewSerializer(serializers.Serializer[Any]):
     )
     fallbacks = serializers.DictField(child=serializers.IntegerField())
     public_page = serializers.URLField(allow_null=True)
+    public_questions_today = serializers.IntegerField()
+    public_share = serializers.IntegerField(help_text="How many the public page takes in a day.")
 
 
 class ReadersSerializer(serializers.Serializer[Any]):

@@ -25,6 +25,7 @@ class SettingsForm(forms.ModelForm[AnswerSettings]):
         model = AnswerSettings
         fields = [
             "has_public_page",
+            "public_questions_a_day",
             "retention_days",
             "removes_working_text",
             "regenerates",

@@ -7,14 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from apps.answers import actions
-from apps.answers.access import attempts_of, own_answers, sensitive_answers
+from apps.answers.access import attempts_of, own_answers
 from apps.answers.delivery import ratings
 from apps.answers.web import display
 from apps.documents.access import versions_in_force
-from apps.tenants import audit
 from apps.tenants.actors import Actor
 from apps.tenants.pages import is_fragment_request, page
-from apps.tenants.refusals import Forbidden, Refusal, one
+from apps.tenants.refusals import Refusal, one
 from apps.tenants.roles import Scope
 
 _PER_PAGE = 30
@@ -89,18 +88,4 @@ def history(request: HttpRequest, actor: Actor) -> HttpResponse:
     answers = Paginator(own_answers(actor).order_by("-created_at"), _PER_PAGE)
     return render(
         request, "answers/history.html", {"answers": answers.get_page(request.GET.get("page"))}
-    )
-
-
-@page(Scope.ASK)
-def sensitive(request: HttpRequest, actor: Actor) -> HttpResponse:
-    """Questions alone: their answers may quote what the counsellor may not read."""
-    if not actor.is_counsellor:
-        raise Forbidden
-    audit.record(actor, "sensitive_questions.read", None)
-    answers = Paginator(
-        sensitive_answers(actor).select_related("member__user").order_by("-created_at"), _PER_PAGE
-    )
-    return render(
-        request, "answers/sensitive.html", {"answers": answers.get_page(request.GET.get("page"))}
     )

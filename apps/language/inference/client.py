@@ -47,6 +47,8 @@ class Entailment(NamedTuple):
 class Inference:
     path: str
     priority: Priority = Priority.INTERACTIVE
+    patience: float = _TIMEOUT_SECONDS
+    """Seconds to wait for a reply."""
 
     def is_ready(self) -> bool:
         try:
@@ -89,7 +91,7 @@ class Inference:
         try:
             with socket.socket(socket.AF_UNIX) as connection:
                 connection.connect(self.path)
-                connection.settimeout(_TIMEOUT_SECONDS)
+                connection.settimeout(self.patience)
                 connection.sendall(json.dumps(request).encode() + b"\n")
                 with connection.makefile("rb") as replies:
                     reply = json.loads(replies.readline())

@@ -155,7 +155,7 @@ class TenantModel(TenantRow):
 class Membership(TenantModel):
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     role = models.CharField(max_length=20, choices=Role)
-    # Only staff named here may read a question that discloses harm, whatever their role.
+    # Once anyone is named here, only they may read a question that discloses harm.
     is_counsellor = models.BooleanField(default=False)
     # Set where the school knows the member to be under 14. The member cannot undo it.
     needs_guardian = models.BooleanField(default=False)

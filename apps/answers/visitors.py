@@ -1,0 +1,63 @@
+"""The daily share of questions for people who have not signed in. It is apart from the members'."""
+
+import math
+
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from apps.answers.models import AnswerSettings
+from apps.tenants import mail, quotas
+from apps.tenants.locks import take_turn
+from apps.tenants.models import Charge, Membership, Organization
+from apps.tenants.refusals import OverQuota
+from apps.tenants.roles import Role
+
+_DAYS_IN_A_MONTH = 30
+
+
+def daily_share() -> int:
+    """The school's choice, and at most a day's worth of its plan."""
+    chosen, monthly = (
+        AnswerSettings.current().public_questions_a_day,
+        quotas.current_plan().questions,
+    )
+    return chosen if monthly is None else min(chosen, math.ceil(monthly / _DAYS_IN_A_MONTH))
+
+
+def asked_today() -> int:
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    return Charge.objects.filter(
+        resource=Charge.Resource.QUESTIONS, category=quotas.Channel.PUBLIC, created_at__gte=midnight
+    ).count()
+
+
+def charge_question(school: Organization) -> None:
+    """Call inside the transaction that stores the question."""
+    take_turn("public questions")
+    share = daily_share()
+    room = share - asked_today()
+    if room <= 0:
+        raise OverQuota(
+            _(
+                "오늘 받을 수 있는 질문을 모두 받았습니다. 내일 다시 묻거나 학교에 직접 문의해 주세요."
+            )
+        )
+    Charge.objects.create(
+        resource=Charge.Resource.QUESTIONS, category=quotas.Channel.PUBLIC, amount=1
+    )
+    if room == 1:
+        _tell_owners(school, share)
+
+
+def _tell_owners(school: Organization, share: int) -> None:
+    # Not in the visitor's language.
+    with translation.override("ko"):
+        subject = _("[%(school)s] 공개 질문 페이지가 오늘 몫을 다 썼습니다")
+        summary = _(
+            "로그인하지 않은 사람의 질문을 오늘 %(share)s건 받아, 자정까지 더 받지 않습니다. 구성원은 그대로 물을 수 있습니다."
+        )
+    link = mail.absolute(reverse("answer-settings", args=[school.slug]))
+    body = f"{summary % {'share': share}}\n\n{link}\n"
+    for owner in Membership.objects.filter(role=Role.OWNER).select_related("user"):
+        mail.send(owner.user.email, subject % {"school": school.name}, body)
