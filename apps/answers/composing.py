@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from apps.answers.models import Citation
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.language import rules
 from apps.language.sentences import Span
 from apps.search.statements import Statement, layer_text

@@ -9,11 +9,13 @@ from apps.answers.question_types import QuestionType
 from apps.answers.verified.models import VerifiedAnswer
 from apps.answers.writing.faults import FaultKind
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.jobs.models import Stream
 from apps.tenants.models import ApiKey, Membership, TenantModel, TenantRow
 from apps.tenants.roles import Audience
 
 LONGEST_ID = 200
+_LAYERS = [(layer.value, layer.replace("_", " ").title()) for layer in Layer]
 
 
 class ReviewReason(models.TextChoices):
@@ -168,11 +170,6 @@ class Answer(TenantModel):
 
 
 class Citation(TenantRow):
-    class Layer(models.TextChoices):
-        HUMAN_FEEDBACK = "human_feedback"
-        ENTITY = "entity"
-        TEXT = "text"
-
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="citations")
     number = models.PositiveSmallIntegerField()
     # The row outlives a deleted document, so that its reader can be told why the answer is gone.
@@ -180,7 +177,7 @@ class Citation(TenantRow):
     document_id = models.UUIDField()
     source = models.TextField()
     page = models.PositiveIntegerField(null=True)
-    layer = models.CharField(max_length=20, choices=Layer, default=Layer.TEXT)
+    layer = models.CharField(max_length=20, choices=_LAYERS, default=Layer.TEXT.value)
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     quote = models.TextField()

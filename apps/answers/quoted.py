@@ -8,10 +8,11 @@ from apps.answers.confidence import Measures, assess, strength_of
 from apps.answers.delivery import notices
 from apps.answers.delivery.holding import contact_for
 from apps.answers.delivery.outcomes import Outcome
-from apps.answers.models import Answer, AnswerSettings, Citation
+from apps.answers.models import Answer, AnswerSettings
 from apps.answers.question_types import LENGTHS, QuestionType
 from apps.answers.quoting import Choice
-from apps.grounding.passages import Evidence, Layer
+from apps.evidence.layers import Layer
+from apps.grounding.passages import Evidence
 from apps.grounding.verdicts import CheckedClaim, Reason, Why
 from apps.search.retrieval import Hit
 from apps.search.statements import Statement
@@ -31,7 +32,7 @@ def quoted_or_declined(
     relevant = used | {hit.chunk.id for hit in relevant_hits(hits)}
     measures = Measures(
         strength_of(choice),
-        human_verified=any(c.layer == Citation.Layer.HUMAN_FEEDBACK for c in quotation.citations),
+        human_verified=any(c.layer == Layer.HUMAN_FEEDBACK for c in quotation.citations),
         coverage=len(used) / len(relevant),
     )
     assessment = assess(measures, QuestionType(answer.question_type), settings)

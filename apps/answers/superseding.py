@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from apps.answers.quoting import Choice, choose
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.language import contrasts
 from apps.language.asking import wanted_value
 from apps.language.inference.client import inference

@@ -7,8 +7,8 @@ from rest_framework import serializers
 
 from apps.checks import actions, wording
 from apps.checks.models import Verification
+from apps.evidence.layers import Layer
 from apps.grounding.firewall import Finding, Level
-from apps.grounding.passages import Layer
 from apps.grounding.verdicts import CheckedClaim, Verdict, Why
 
 _LONGEST_TITLE = 300

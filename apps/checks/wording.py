@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from apps.evidence.layers import Layer
 from apps.grounding.firewall import Finding, Level
-from apps.grounding.passages import Layer
 from apps.grounding.verdicts import Reason, Verdict, Why
 
 VERDICTS = {

@@ -1,17 +1,11 @@
 """What of a chunk may be relied on, in the order of trust."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from apps.documents.blocks import EntityAuthor
 from apps.documents.entities import Entity
 from apps.documents.models import Chunk
-
-
-class Layer(StrEnum):
-    HUMAN_FEEDBACK = "human_feedback"
-    ENTITY = "entity"
-    TEXT = "text"
+from apps.evidence.layers import Layer
 
 
 @dataclass(frozen=True)

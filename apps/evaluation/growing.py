@@ -14,7 +14,7 @@ from apps.evaluation.importing import MOST_QUESTIONS
 from apps.evaluation.labels import LONGEST_REFERENCE, MOST_PHRASES, Labelled, checked
 from apps.evaluation.models import Question
 from apps.grounding.claims import CITATION_MARK
-from apps.grounding.facts.quantities import values
+from apps.language.values.quantities import values
 from apps.review.access import visible_items
 from apps.review.models import Case, Item, Revision
 from apps.tenants.actors import Actor

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from apps.evaluation.figures import PASSES_FROM, Figure
 from apps.evaluation.labels import Labelled, contains, share_stated, states
 from apps.evaluation.relevancy import relevancy
+from apps.evidence.layers import Layer
 from apps.grounding.claims import Claim, split_claims
-from apps.grounding.passages import Layer, Passage
+from apps.grounding.passages import Passage
 from apps.grounding.verdicts import CheckedClaim, Verdict
 from apps.grounding.verifier import check
 from apps.language.inference.client import InferenceUnavailable

@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+from apps.evidence.layers import Layer
 from apps.grounding import likeness
 from apps.grounding.facts.actors import actors
 from apps.grounding.facts.placing import TOPIC, placed
-from apps.grounding.facts.quantities import values
-from apps.grounding.facts.values import Value
-from apps.grounding.passages import Layer, Passage
+from apps.grounding.passages import Passage
 from apps.grounding.statements import Statement, statements
 from apps.language.inference.client import Inference
+from apps.language.values.kinds import Value
+from apps.language.values.quantities import values
 
 _DENIED = re.compile(
     r"\s?(?:전|후|이내|이상|이하)?(?:까지)?[\"'”’]?\s?(?:[이가은는]?\s?(?:아니라|아니고|아닌|아닙|아니다|오기|오타|잘못|틀[린렸])|→|->|대신|말고"

@@ -7,13 +7,13 @@ from apps.grounding import likeness, reading
 from apps.grounding.facts import exceptions, matching, modality, roles
 from apps.grounding.facts.citations import Citation, wrong_citation
 from apps.grounding.facts.placing import TOPIC
-from apps.grounding.facts.quantities import values
 from apps.grounding.school_terms import unmatched_term
 from apps.grounding.selection import Pool
 from apps.grounding.statements import Statement
 from apps.grounding.verdicts import Reason, Why
 from apps.language.inference.client import Entailment, Inference
 from apps.language.text import has_hangul
+from apps.language.values.quantities import values
 
 # The model must always entail a clause; wording only sets how sure it has to be. It passes many a
 # sentence on a premise about something else, and hesitates over a plain repetition.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from apps.language.hangul import final_of, with_final
 from apps.language.inference.client import Morpheme
 
 _CONTRASTS = {"지만", "으나", "나", "되", "으되"}
@@ -14,7 +15,6 @@ _ENGLISH_JOINT = re.compile(
     r";\s+|,\s(?:but|while|whereas|and(?!\s(?:the|an?)\s))\s(?=(?:it|they|you|the|this|there|he|she|we|a|an)\s)"
 )
 _CONDITION = re.compile(r"(?:(?![은는]\s)[^,])*?(?:면\s|경우|[한인은는]\s(?:학생|사람))")
-_FINALS, _RIEUL, _BIEUP = 28, 8, 17
 _SHORTEST = 8
 
 
@@ -65,11 +65,10 @@ def _joints(sentence: str, morphemes: Sequence[Morpheme]) -> list[Morpheme]:
 
 def _finished(stem: str) -> str:
     """A clause cut at its verb's stem, with a sentence ending."""
-    final = (ord(stem[-1]) - ord("가")) % _FINALS
     if not "가" <= stem[-1] <= "힣":
         return f"{stem}입니다."
-    if final in (0, _RIEUL):
-        return f"{stem[:-1]}{chr(ord(stem[-1]) - final + _BIEUP)}니다."
+    if final_of(stem[-1]) in ("", "ㄹ"):
+        return f"{stem[:-1]}{with_final(stem[-1], 'ㅂ')}니다."
     return f"{stem}습니다."
 
 

@@ -1,15 +1,8 @@
 """The evidence that a text is checked against."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
-
-class Layer(StrEnum):
-    """In the order of trust."""
-
-    HUMAN_FEEDBACK = "human_feedback"
-    ENTITY = "entity"
-    TEXT = "text"
+from apps.evidence.layers import Layer
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from apps.grounding import likeness
-from apps.grounding.facts.directions import runs_against
 from apps.grounding.facts.modality import Mode, predicates
-from apps.grounding.facts.quantities import values
-from apps.grounding.facts.values import Bound, Kind, Value
 from apps.grounding.school_terms import glossed
 from apps.grounding.statements import Statement
-from apps.language.particles import fitting
+from apps.language.hangul import fitting
 from apps.language.text import has_hangul
+from apps.language.values.directions import runs_against
+from apps.language.values.kinds import Bound, Kind, Value
+from apps.language.values.quantities import values
 
 _DEFINITION = re.compile(
     r"\(이하[^()]{0,30}[\"“'‘][^()]{1,40}[\"”'’]\s?이?라\s?한다\.?\)|\([一-鿿]+\)"

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from apps.evidence.layers import Layer
 from apps.grounding import likeness
 from apps.grounding.facts.citations import Citation
-from apps.grounding.facts.quantities import values
-from apps.grounding.facts.values import Value
-from apps.grounding.passages import Layer
 from apps.grounding.school_terms import terms_in
 from apps.grounding.statements import Statement
 from apps.language.inference.client import Inference
+from apps.language.values.kinds import Value
+from apps.language.values.quantities import values
 
 # The model's judgement fades over a long premise, and its time grows faster than the length.
 _LONGEST_PREMISE = 520

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from apps.grounding.facts.quantities import values
-from apps.grounding.facts.values import Value
+from apps.evidence.layers import Layer
 from apps.grounding.likeness import grams
-from apps.grounding.passages import Evidence, Layer, Passage
+from apps.grounding.passages import Evidence, Passage
 from apps.language import rules
 from apps.language.outline import Node, outline
 from apps.language.sentences import Span, line_spans, sentence_spans
 from apps.language.text import one_line
+from apps.language.values.kinds import Value
+from apps.language.values.quantities import values
 
 _HEADING = re.compile(rf"#*\s*{rules.ARTICLE.pattern}\s*(?:\(((?:[^()\n]|\([^()\n]*\))*)\)|:|$)\s*")
 _POINTS_AT_LIST = re.compile(r"다음|각\s?[호목]|아래|following|:$")

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from apps.evidence.layers import Layer
 from apps.grounding.claims import Claim
 from apps.grounding.firewall import Finding, Level
-from apps.grounding.passages import Evidence, Layer
+from apps.grounding.passages import Evidence
 
 
 class Verdict(StrEnum):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from apps.documents.models import SourceType
-from apps.grounding.passages import Layer
+from apps.evidence.layers import Layer
 from apps.grounding.verdicts import Verdict
 from apps.reports.findings import Fault, Finding
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from apps.documents.access import versions_in_force
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.grounding import likeness
 from apps.search import wording
 from apps.search.notes import Note, Sentence, notes_of, repeats

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db import connection
 
+from apps.language.hangul import respellings
 from apps.language.inference.client import inference
-from apps.language.spelling import respellings
 from apps.language.terms import BIGRAM_PREFIX, bigrams, is_word
 from apps.search.glossary.lookup import entries_for
 from apps.search.glossary.phrases import Phrase, matched, phrases

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from apps.documents.evidence import Layer, evidence_layers
+from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.grounding import likeness
 from apps.grounding import statements as grounding
 from apps.grounding.corrections import trusted_statements
 from apps.grounding.facts.actors import actors
 from apps.grounding.facts.placing import TOPIC
-from apps.grounding.facts.quantities import values
-from apps.grounding.facts.values import Side, Value
 from apps.grounding.passages import Passage
 from apps.language import contrasts
 from apps.language.sentences import Span
 from apps.language.text import has_hangul
+from apps.language.values.kinds import Side, Value
+from apps.language.values.quantities import values
 from apps.search import wording
 from apps.search.glossary.phrases import shipped_by_key
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.language import contrasts, rules
 from apps.language.asking import wanted_value
 from apps.language.bands import is_another_band

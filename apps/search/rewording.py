@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from apps.language.asking import is_framing
-from apps.language.particles import fitting
+from apps.language.hangul import fitting
 from apps.language.terms import squeezed
 from apps.search.expansion import Expansion, Rewording
 from apps.search.query import Query

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from apps.documents.entities import Entity
-from apps.documents.evidence import Layer, evidence_layers
+from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.language import rules
 from apps.language.outline import Node, outline
 from apps.language.sentences import Span, line_spans, sentence_spans

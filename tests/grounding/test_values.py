@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from apps.grounding.facts.actors import actors, is_named_in
 from apps.grounding.facts.citations import citations, without_attribution
-from apps.grounding.facts.directions import runs_against
-from apps.grounding.facts.quantities import values
-from apps.grounding.facts.values import Bound, Kind
+from apps.language.values.directions import runs_against
+from apps.language.values.kinds import Bound, Kind
+from apps.language.values.quantities import values
 
 
 def only(text):

@@ -1,6 +1,7 @@
 import pytest
 
-from apps.grounding.passages import Layer, Passage
+from apps.evidence.layers import Layer
+from apps.grounding.passages import Passage
 from apps.grounding.verdicts import CheckedClaim, Verdict, Why
 from apps.grounding.verifier import verify, verify_each
 from apps.language.inference.client import Inference

@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from apps.language.hangul import respellings
 from apps.language.inference.client import inference
-from apps.language.spelling import respellings
 from apps.search.glossary import actions
 from apps.search.glossary.mining import mined
 from apps.search.glossary.phrases import matched, phrases, shipped, shipped_by_key

@@ -1,6 +1,6 @@
 import pytest
 
-from apps.language.particles import fitting
+from apps.language.hangul import fitting
 from apps.search.ideas import Idea, shares
 from apps.search.query import Filters, understand
 from apps.search.retrieval import candidates

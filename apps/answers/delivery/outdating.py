@@ -9,10 +9,10 @@ from django.utils import timezone
 from apps.answers.delivery import news
 from apps.answers.models import Answer, Citation
 from apps.answers.verified.models import VerifiedAnswer
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
-from apps.grounding.facts.quantities import values
+from apps.evidence.layers import Layer
 from apps.jobs.running import Run
+from apps.language.values.quantities import values
 from apps.search.notes import Note, notes_of
 from apps.search.statements import Statement, layer_text
 from apps.tenants import audit

@@ -16,6 +16,7 @@ from apps.answers.pipeline import uses_model
 from apps.documents.access import readable_chunks
 from apps.documents.marking import laid_out
 from apps.documents.timeliness import period_note
+from apps.evidence.layers import Layer
 from apps.search.statements import layer_text
 from apps.tenants.actors import Actor
 from apps.tenants.refusals import Refusal, one
@@ -65,7 +66,7 @@ def score_parts(parts: dict[str, float]) -> list[tuple[str, float]]:
 def _is_verified(answer: Answer) -> bool:
     """Staff have approved it, or written the sentence that leads it."""
     leads = [citation.layer for citation in answer.citations.all()][:1]
-    is_quoted = answer.mode == Answer.Mode.QUOTED and leads == [Citation.Layer.HUMAN_FEEDBACK]
+    is_quoted = answer.mode == Answer.Mode.QUOTED and leads == [Layer.HUMAN_FEEDBACK]
     by_staff = is_quoted or answer.reviewed_at or answer.mode == Answer.Mode.VERIFIED
     return bool(by_staff) and answer.status == Answer.Status.ANSWERED and not answer.outdated_at
 

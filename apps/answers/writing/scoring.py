@@ -9,7 +9,7 @@ from apps.answers.question_types import LENGTHS, QuestionType
 from apps.answers.writing.drafts import Draft
 from apps.answers.writing.evidence import Findings
 from apps.answers.writing.presenting import disagreement, present
-from apps.grounding.passages import Layer
+from apps.evidence.layers import Layer
 
 
 def written(answer: Answer, draft: Draft, findings: Findings, settings: AnswerSettings) -> Outcome:

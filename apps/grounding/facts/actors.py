@@ -3,7 +3,7 @@
 import re
 
 from apps.grounding import likeness
-from apps.grounding.facts.values import Kind, Value
+from apps.language.values.kinds import Kind, Value
 
 _OFFICERS = (
     "장관|차관|교육감|교육장|총장|(?<![입재휴])학장|학과장|학부장|교장|교감|위원장|원장|센터장|처장|팀장|청장|서장|[읍면]장|(?<=[ㆍ·])동장"

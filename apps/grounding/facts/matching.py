@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from apps.grounding.facts.directions import runs_against
 from apps.grounding.facts.exceptions import ignores_condition
 from apps.grounding.facts.placing import Placed, placed
-from apps.grounding.facts.quantities import values
-from apps.grounding.facts.values import Bound, Day, Kind, Value
 from apps.grounding.statements import Statement
 from apps.grounding.verdicts import Reason, Why
+from apps.language.values.directions import runs_against
+from apps.language.values.kinds import Bound, Day, Kind, Value
+from apps.language.values.quantities import values
 
 _TOTAL = re.compile(r"총합?\s|합[계쳐치하해]|더하면|\b(?:in total|a total of|altogether)\b")
 _DASH = re.compile(r"\s?(?:[~∼～–-]|에서|내지|to)\s?")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from apps.grounding.verdicts import Reason, Why
+from apps.language.hangul import with_final
 
 
 class Mode(StrEnum):
@@ -62,7 +63,6 @@ _PRECONDITION = re.compile(
 )
 # 받을, 받아야 and 받지 are one verb; so are 둘, 두어야 and 둔다.
 _NATIVE_ENDING = re.compile(r"(?<=.)(?:으실|으셔|[을으어아실셔])$")
-_FINALS = 28
 
 
 def predicates(text: str) -> list[Predicate]:
@@ -80,7 +80,7 @@ def predicates(text: str) -> list[Predicate]:
 def _stem(verb: str) -> str:
     verb = _NATIVE_ENDING.sub("", verb.lower())
     if len(verb) == 1 and "가" <= verb <= "힣":
-        verb = chr(ord(verb) - (ord(verb) - ord("가")) % _FINALS)
+        verb = with_final(verb, "")
     return "" if verb in ("하", "해", "하여", "되", "이") else verb
 
 

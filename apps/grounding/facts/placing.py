@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apps.grounding import likeness
-from apps.grounding.facts.values import Value
 from apps.grounding.statements import Statement
+from apps.language.values.kinds import Value
 
 # Two ends of one range belong to the same thing.
 _RANGE_GAP = re.compile(

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from apps.grounding import likeness
 from apps.grounding.facts.actors import actors, is_named_in
-from apps.grounding.facts.values import Kind, Value
 from apps.grounding.statements import Statement
 from apps.grounding.verdicts import Reason, Why
+from apps.language.values.kinds import Kind, Value
 
 _DOES = re.compile(r"(?:님)?(?:이|가|에서|께서)\s(?P<verb>[가-힣]{2})[하한할합해했]")
 _SUBJECT = re.compile(r"(?:이|가|은|는|에서|께서)\s")

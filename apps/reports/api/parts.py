@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from apps.documents.models import SourceType
-from apps.grounding.passages import Layer
+from apps.evidence.layers import Layer
 from apps.grounding.verdicts import Verdict
 from apps.reports import wording
 from apps.reports.audit.scores import GRADES

@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 from apps.documents.access import readable_chunks, versions_in_force
 from apps.documents.blocks import EntityAuthor
 from apps.documents.entities import Entity
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Job
 from apps.jobs.queue import UNFINISHED, enqueue

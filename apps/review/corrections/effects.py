@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from apps.answers.rehearsal import rehearse
 from apps.answers.verified.models import VerifiedAnswer
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.language.inference.client import InferenceUnavailable
 from apps.language.text import tidy
 from apps.review.corrections.actions import wait_until_indexed

@@ -6,8 +6,8 @@ from django.db.models import Q
 
 from apps.answers.delivery import outdating
 from apps.documents.blocks import EntityAuthor
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk, Document, Version
+from apps.evidence.layers import Layer
 from apps.jobs.lanes import Lane
 from apps.jobs.queue import enqueue
 from apps.jobs.running import Run

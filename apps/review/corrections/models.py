@@ -3,8 +3,8 @@
 from django.db import models
 
 from apps.documents.entities import Entity
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.tenants.models import ApiKey, Membership, TenantModel
 
 

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from apps.documents.blocks import Standing
 from apps.documents.entities import Entity
-from apps.documents.evidence import Layer
 from apps.documents.models import Chunk
+from apps.evidence.layers import Layer
 from apps.grounding import likeness
 from apps.review import showing
 from apps.review.corrections import actions

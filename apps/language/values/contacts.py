@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from apps.grounding.facts.values import Kind, Value
+from apps.language.values.kinds import Kind, Value
 
 _PHONE = re.compile(
     r"(?<![\d.-])(?:(?:\+82[-.\s]?|\(?0)\d{1,3}[-.\s)]{0,2}\d{3,4}[-.\s]?\d{4}"

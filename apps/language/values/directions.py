@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from apps.grounding.facts.values import Bound, Kind, Side, Value
+from apps.language.values.kinds import Bound, Kind, Side, Value
 
 _NEAR = 24
 _PARTICLE = r"\s?(?:[이가을를은는도]|보다|으로|의)?\s?(?:각각\s)?"

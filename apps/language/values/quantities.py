@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain
 
-from apps.grounding.facts.contacts import contacts
-from apps.grounding.facts.dates import dates, times
-from apps.grounding.facts.directions import directed
-from apps.grounding.facts.numerals import DIGITS, ENGLISH, FIGURES, NATIVE, SINO, number
-from apps.grounding.facts.values import Kind, Value
+from apps.language.values.contacts import contacts
+from apps.language.values.dates import dates, times
+from apps.language.values.directions import directed
+from apps.language.values.kinds import Kind, Value
+from apps.language.values.numerals import DIGITS, ENGLISH, FIGURES, NATIVE, SINO, number
 
 # Each unit's spellings, its kind, and how many of which base unit it makes. A month is not
 # 30 days, nor a semester half a year: a deadline that swaps them is a different deadline.
@@ -113,11 +114,13 @@ _LABEL = re.compile(
     r"|\b(?:article|section|paragraph|passages?|step|source)\s\d+(?:-\d+)?(?:\(\d+\))?(?:(?:,|,? and) \d\b)*",
     re.IGNORECASE,
 )
+_LONGEST_REMEMBERED = 1000
 _RANGE = re.compile(r"\s?(?:[~∼～–-]|to|or|and|내지|에서)\s?")
 
 
-def values(text: str) -> list[Value]:
-    """In reading order. Where two readings overlap, the more specific one stands."""
+# Search, answering and the verifier each ask about the same sentences.
+@lru_cache(maxsize=8192)
+def _values(text: str) -> tuple[Value, ...]:
     taken = bytearray(len(text))
     for label in _LABEL.finditer(text):
         taken[label.start() : label.end()] = b"\1" * len(label[0])
@@ -129,7 +132,13 @@ def values(text: str) -> list[Value]:
             taken[value.start : value.end] = b"\1" * len(value.text)
             found.append(value)
     ordered = _joined(sorted(found, key=lambda value: value.start), text)
-    return [directed(value, text) for value in ordered]
+    return tuple(directed(value, text) for value in ordered)
+
+
+def values(text: str) -> list[Value]:
+    """In reading order. Where two readings overlap, the more specific one stands."""
+    read = _values if len(text) <= _LONGEST_REMEMBERED else _values.__wrapped__
+    return list(read(text))
 
 
 def _ratios(text: str) -> Iterator[Value]:
