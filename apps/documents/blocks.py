@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from apps.evidence.tables.grid import Merge as Merge
+from apps.files.unreadable import Unreadable as Unreadable
 
 
 class Category(StrEnum):
@@ -43,18 +44,6 @@ class EntityAuthor(StrEnum):
     REVIEWER = "reviewer"
 
 
-class Unreadable(Exception):
-    """An expected way for a file to fail. `problems.py` has the wording for each code."""
-
-    def __init__(self, code: str, cause: str = "", where: str = "") -> None:
-        super().__init__(code, cause, where)
-        self.code = code
-        self.cause = cause
-        """Picks a more exact message than the code's own."""
-        self.where = where
-        """The record and field, or the file inside an archive."""
-
-
 @dataclass(frozen=True)
 class Paragraph:
     text: str
@@ -63,6 +52,13 @@ class Paragraph:
     category: Category = Category.PARAGRAPH
     is_contents: bool = False
     """A line of a table of contents."""
+
+
+@dataclass(frozen=True)
+class Erased(Paragraph):
+    """Stands, with no text, for a paragraph that was hidden or struck through whole."""
+
+    is_struck: bool = False
 
 
 @dataclass(frozen=True)

@@ -157,9 +157,8 @@ class Version(TenantModel):
 
     @property
     def has_unread_parts(self) -> bool:
-        """A hidden sheet, or a file in an archive that could not be read."""
-        shown = ("ocr", "unread_picture", "pages_without_text")
-        return any(w.get("where") and w["code"] not in shown for w in self.warnings)
+        """Something hidden, a comment, or a file in an archive that could not be read."""
+        return any(map(problems.is_about_unread_part, self.warnings))
 
     @property
     def described_warnings(self) -> list[dict[str, object]]:

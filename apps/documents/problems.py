@@ -1,7 +1,7 @@
 """What people are told when a file could not be read, or was read in part: cause, then remedy."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext_lazy as _
 
@@ -9,6 +9,7 @@ _MESSAGES = {
     "empty": _("읽을 글자가 없는 파일입니다. 내용이 있는 파일인지 확인해 주세요."),
     "scan": _("그림에서 글자를 읽지 못했습니다. 더 또렷하게 찍거나 원본 파일을 올려 주세요."),
     "corrupt": _("파일이 손상되어 열 수 없습니다. 원본을 다시 저장해서 올려 주세요."),
+    "encoding": _("글자가 깨져 있어 읽을 수 없습니다. UTF-8로 다시 저장해서 올려 주세요."),
     "json": _("JSON 문법이 맞지 않습니다. 괄호 안의 줄과 칸을 고쳐 주세요."),
     "invalid_record": _(
         "레코드의 값이 없거나 형식에 맞지 않습니다. 괄호 안의 레코드와 항목을 고쳐 주세요."
@@ -34,6 +35,15 @@ _MESSAGES = {
         "글자를 읽지 못한 그림이 있습니다. 글이 담긴 그림이라면 검색되지 않으니, 더 또렷한 것이나 원본 파일을 올려 주세요."
     ),
     "hidden_sheet": _("숨긴 시트는 읽지 않았습니다. 필요하면 숨기기를 풀고 다시 올려 주세요."),
+    "hidden": _(
+        "숨겼거나 지운 내용은 읽지 않았고, 원본은 교직원만 내려받을 수 있습니다. 필요한 내용이면 보이게 한 뒤 다시 올려 주세요."
+    ),
+    "comment": _("메모는 읽지 않았고, 원본은 교직원만 내려받을 수 있습니다."),
+    "struck": _("취소선을 그은 글은 효력이 없는 것으로 보아 읽지 않았습니다."),
+    "unsaved_formula": _(
+        "계산한 값이 저장되지 않은 수식은 빈칸으로 읽었습니다. 엑셀에서 열어 다시 저장한 뒤 올려 주세요."
+    ),
+    "cell_error": _("#REF! 같은 오류가 난 칸은 빈칸으로 읽었습니다. 고친 뒤 다시 올려 주세요."),
     "keywords_only": _(
         "뜻으로 찾는 검색을 준비하지 못해 낱말로만 검색됩니다. 운영자에게 알려 주세요."
     ),
@@ -43,6 +53,17 @@ _MESSAGES = {
     "roster": _("학생 명단으로 보입니다. 확인하기 전에는 학생과 외부에 보이지 않습니다."),
     "grade_sheet": _("성적표로 보입니다. 확인하기 전에는 학생과 외부에 보이지 않습니다."),
 }
+
+
+# With any other warning, the original holds something that staff were never shown.
+_IN_PLAIN_SIGHT = (
+    *("ocr", "unread_picture", "pages_without_text", "keywords_only"),
+    *("struck", "unsaved_formula", "cell_error"),
+)
+
+
+def is_about_unread_part(warning: Mapping[str, object]) -> bool:
+    return warning["code"] not in _IN_PLAIN_SIGHT
 
 
 def described(

@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 
 from apps.documents.blocks import MARGINS, Category, Reading, Unreadable
 from apps.documents.parsers.child import read_in_child
-from apps.documents.parsers.decoding import decode
+from apps.files.decoding import decode
 from apps.language.text import normalize
 from apps.reports.genres import FULL_PAGES, PAGE_CHARACTERS
 

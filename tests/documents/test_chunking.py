@@ -8,8 +8,8 @@ from apps.documents.blocks import Parsed, Standing, Table
 from apps.documents.chunking.chunker import chunk
 from apps.documents.marking import Shown
 from apps.documents.models import Chunk
-from apps.documents.parsers.decoding import decode
 from apps.documents.parsers.markdown import parse_text
+from apps.files.decoding import decode
 from apps.language.sentences import Span
 from tests.documents import samples
 

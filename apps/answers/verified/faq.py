@@ -89,8 +89,13 @@ def _rows(sheet: Sheet) -> Iterator[_Row]:
     if not (names := next((row for row in headings if {"question", "answer"} <= set(row)), None)):
         return
     at = headings.index(names)
+    dated = sheet.with_whole_dates().rows
     for number, row in enumerate(sheet.rows[at + 1 :], at + 2):
-        found = list(zip(names, row, strict=False))
+        # An answer is taken as it is shown. A last day needs the year that its cell may not show.
+        found = [
+            (name, whole if name == "expires_on" else shown)
+            for name, shown, whole in zip(names, row, dated[number - 1], strict=False)
+        ]
         cells = {
             name: _NUMBERING.sub("", tidy("\n".join(cell for own, cell in found if own == name)))
             for name in _COLUMNS

@@ -28,7 +28,7 @@ from apps.documents.chunking.cleaning import cleaned
 from apps.documents.chunking.contents import with_contents_marked
 from apps.documents.chunking.headings import Rank, Title, descend, rule_heading
 from apps.documents.entities import Entity
-from apps.documents.parsers.limits import MOST_CHARACTERS
+from apps.files.limits import MOST_CHARACTERS
 from apps.language import rules
 from apps.language.text import one_line
 

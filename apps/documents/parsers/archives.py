@@ -7,7 +7,9 @@ from pathlib import PurePosixPath
 from apps.documents.blocks import Piece, Reading, ReadingWarning, Unreadable
 from apps.documents.parsers import limits
 from apps.documents.parsers.formats import is_archive, read_file
-from apps.documents.parsers.packages import Package
+from apps.files.limits import MOST_UNPACKED_BYTES
+from apps.files.packages import Package
+from apps.files.unreadable import as_unreadable
 
 _CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 
@@ -15,13 +17,7 @@ _CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 @dataclass
 class _Allowance:
     files: int = limits.MOST_FILES
-    unpacked_bytes: int = limits.MOST_UNPACKED_BYTES
-
-
-def as_unreadable(error: Exception) -> Unreadable:
-    if isinstance(error, MemoryError | RecursionError):
-        return Unreadable("too_large")
-    return error if isinstance(error, Unreadable) else Unreadable("corrupt")
+    unpacked_bytes: int = MOST_UNPACKED_BYTES
 
 
 def read_archive(content: bytes, filename: str, scans_among_text: bool = False) -> Reading:
@@ -34,7 +30,7 @@ def read_archive(content: bytes, filename: str, scans_among_text: bool = False) 
             warnings.append(ReadingWarning(outcome.code, where=name))
         else:
             pieces += outcome.pieces
-            warnings += [replace(warning, where=name) for warning in outcome.warnings]
+            warnings += [replace(w, where=f"{name} {w.where}".strip()) for w in outcome.warnings]
     if not pieces:
         raise failures[0] if failures else Unreadable("empty")
     return Reading(PurePosixPath(filename).stem, pieces, {}, warnings)

@@ -1,7 +1,10 @@
 """The values behind a chart. 한글, Word and PowerPoint all store them as DrawingML."""
 
+import contextlib
+
 from apps.documents.blocks import Block, Category, Figure, Paragraph
-from apps.documents.parsers.markup import Element, parse_xml
+from apps.files.markup import Element, parse_xml
+from apps.files.sheets.number_formats import number_format
 
 
 def chart(content: bytes | None, caption: str = "") -> list[Block]:
@@ -23,7 +26,15 @@ def _series(series: Element) -> str:
 
 def _points(series: Element, name: str) -> dict[str, str]:
     points = series.iterfind(f"{{*}}{name}//{{*}}pt")
-    return {point.get("idx"): point.findtext("{*}v") or "" for point in points}
+    code = series.findtext(f"{{*}}{name}//{{*}}formatCode")
+    return {point.get("idx"): _shown(point, point.get("formatCode", code)) for point in points}
+
+
+def _shown(point: Element, code: str | None) -> str:
+    value = point.findtext("{*}v") or ""
+    with contextlib.suppress(ValueError):
+        return number_format(code, False).of_number(float(value)) if code else value
+    return value
 
 
 def diagram(content: bytes | None) -> list[Block]:

@@ -3,26 +3,30 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from apps.documents.blocks import Block, Category, Heading, Paragraph, text_of
+from apps.documents.blocks import Block, Category, Erased, Heading, Paragraph, text_of
+from apps.documents.parsers.omissions import Omissions
+from apps.files.looks import Look, Run, as_read, left_out_of
 
 # A word processor's heading style on more text than this is only a way to indent.
 _LONGEST_HEADING = 80
 
 
 class Flow:
-    def __init__(self, label: str = "", level: int | None = None) -> None:
+    def __init__(self, omissions: Omissions, label: str = "", level: int | None = None) -> None:
+        self._omissions = omissions
         self._label, self._level = label, level
-        self._text: list[str] = []
+        self._runs: list[Run] = []
         self._equations: list[str] = []
         self._blocks: list[Block] = []
         self._floating: list[Block] = []
 
-    def write(self, text: str | None) -> None:
-        self._text.append(text or "")
+    def write(self, text: str | None, look: Look = Look.PLAIN) -> None:
+        if text:
+            self._runs.append((text, look))
 
-    def equation(self, script: str) -> None:
+    def equation(self, script: str, look: Look = Look.PLAIN) -> None:
         self._equations.append(script := " ".join(script.split()))
-        self.write(f" {script} ")
+        self.write(f" {script} ", look)
 
     def insert(self, blocks: Iterable[Block]) -> None:
         """Something that stands between the text before it and the text after it."""
@@ -38,8 +42,15 @@ class Flow:
         return self._blocks + self._floating
 
     def _flush(self) -> None:
-        text, self._text = "".join(self._text).strip(), []
+        if not (runs := self._runs):
+            return
+        text, left_out, self._runs = as_read(runs).strip(), left_out_of(runs), []
+        self._omissions.last_text = text or self._omissions.last_text
+        for look in left_out:
+            self._omissions.note(look)
         if not text:
+            if left_out:
+                self._blocks.append(Erased("", is_struck=Look.STRUCK in left_out))
             return
         is_equation = self._equations == [text]
         if self._label:

@@ -4,16 +4,19 @@ import re
 
 from apps.documents.blocks import Parsed, Reading, Unreadable
 from apps.documents.chunking.chunker import chunk
-from apps.documents.parsers import markdown, records, sheets, webpage
-from apps.documents.parsers.decoding import decode, decode_exactly
-from apps.documents.parsers.packages import Package
+from apps.documents.parsers import markdown, records, webpage
 from apps.documents.parsers.scans import with_scans_read
+from apps.documents.parsers.sheets import parse_sheets
+from apps.files.decoding import decode, decode_exactly
+from apps.files.packages import Package
+from apps.files.sheets import COMPOUND, sheets_of
+from apps.files.sheets.separated import separated_sheet, separator_of
 
-_COMPOUND = b"\xd0\xcf\x11\xe0"
 _PHOTO = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL
 )
 _PDF = re.compile(rb"(?:^|[\0-\x1f\xbf])%PDF-\d")
+_TEXT_NAME = re.compile(r"\.(?:md|txt|csv|tsv|html?|jsonl?)$", re.IGNORECASE)
 _KNOWN_NAME = re.compile(
     r"\.(?:hwpx?|pdf|docx|pptx|xlsx?|zip|md|txt|csv|tsv|html?|png|jpe?g)$", re.IGNORECASE
 )
@@ -34,22 +37,21 @@ def read_file(content: bytes, filename: str, scans_among_text: bool = False) -> 
     try:
         text = decode(content)
     except Unreadable:
-        raise Unreadable(
-            "corrupt" if _KNOWN_NAME.search(filename) else "unsupported_format"
-        ) from None
+        code = "corrupt" if _KNOWN_NAME.search(filename) else "unsupported_format"
+        raise Unreadable(code, "encoding" if _TEXT_NAME.search(filename) else "") from None
     if records.is_records(text) or filename.lower().endswith((".json", ".jsonl")):
         return records.read_records(text, filename)
     return chunk(_parse_text(text, content, filename, scans_among_text), filename)
 
 
 def _is_pdf(content: bytes) -> bool:
-    return not content.startswith((b"PK\3\4", _COMPOUND)) and bool(_PDF.search(content[:1024]))
+    return not content.startswith((b"PK\3\4", COMPOUND)) and bool(_PDF.search(content[:1024]))
 
 
 def _parse_binary(content: bytes) -> Parsed | None:
     if content.startswith(b"PK\3\4"):
         return _parse_package(content)
-    if content.startswith((_COMPOUND, b"HWP Document File V")):
+    if content.startswith((COMPOUND, b"HWP Document File V")):
         return _parse_compound(content)
     if (is_photo := _PHOTO.match(content)) or _is_pdf(content):
         from apps.documents.parsers.pdf import layout, pages
@@ -67,7 +69,7 @@ def _parse_hangul(content: bytes) -> Parsed:
 def _parse_compound(content: bytes) -> Parsed:
     import olefile
 
-    if not content.startswith(_COMPOUND):
+    if not content.startswith(COMPOUND):
         return _parse_hangul(content)
     with olefile.OleFileIO(content) as compound:
         if compound.exists("FileHeader"):
@@ -75,7 +77,7 @@ def _parse_compound(content: bytes) -> Parsed:
         if compound.exists("EncryptedPackage"):
             raise Unreadable("password_protected")
         if compound.exists("Workbook") or compound.exists("Book"):
-            return sheets.parse_workbook(content)
+            return parse_sheets(sheets_of(content))
     raise Unreadable("unsupported_format", "old_office")
 
 
@@ -93,8 +95,8 @@ def _parse_package(content: bytes) -> Parsed:
         from apps.documents.parsers.slides import parse_pptx
 
         return parse_pptx(content)
-    if any(name.startswith("xl/") for name in package):
-        return sheets.parse_workbook(content)
+    if "content.xml" in package or any(name.startswith("xl/") for name in package):
+        return parse_sheets(sheets_of(content))
     raise Unreadable("unsupported_format")
 
 
@@ -112,8 +114,6 @@ def _parse_text(text: str, content: bytes, filename: str, scans_among_text: bool
         name.endswith((".html", ".htm")) and "</" in text
     ):
         return webpage.parse_html(text)
-    if not is_markdown and (
-        separator := sheets.separator_of(text, name.endswith((".csv", ".tsv")))
-    ):
-        return sheets.parse_separated(text, separator)
-    return markdown.parse_text(text)
+    if not is_markdown and (separator := separator_of(text, name.endswith((".csv", ".tsv")))):
+        return parse_sheets([separated_sheet(text, separator)])
+    return markdown.parse_text(text, name.endswith((".md", ".markdown")))

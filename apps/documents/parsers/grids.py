@@ -10,13 +10,14 @@ from typing import TypeGuard
 from apps.documents.blocks import (
     Block,
     Category,
+    Erased,
     Heading,
     Merge,
     Paragraph,
     Table,
     Unreadable,
 )
-from apps.documents.parsers import limits
+from apps.files import limits
 from apps.language import rules
 
 # A cell with more text than this is a page's body, and its row is read as prose.
@@ -24,6 +25,8 @@ _LONGEST_CELL = 1000
 # The same for a cell that has its row to itself. What follows it is another table, with its own header.
 _LONGEST_BAND = 80
 _LONGEST_LABEL = 40
+# Stands for a row's name that was struck through. A blank would take the name of the row above.
+STRUCK_LABEL = "삭제"
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,22 @@ def _filled(row: Sequence[Cell]) -> list[Cell]:
     return [cell for cell in row if cell.text]
 
 
+def _without_erased_rows(cells: Sequence[Cell]) -> Sequence[Cell]:
+    """A row that was left out whole closes up, since an empty one would part its table in two."""
+    if not any(isinstance(block, Erased) for cell in cells for block in cell.blocks):
+        return cells
+    kept: list[Cell] = []
+    for row in _rows(cells):
+        blocks = [block for cell in row for block in cell.blocks]
+        if blocks and all(isinstance(block, Erased) for block in blocks):
+            continue
+        first = next((cell for cell in row if cell.blocks), None)
+        if first and all(isinstance(b, Erased) and b.is_struck for b in first.blocks):
+            row[row.index(first)] = replace(first, blocks=[Paragraph(STRUCK_LABEL)])
+        kept += row
+    return kept
+
+
 def holds_data(cells: Sequence[Cell]) -> bool:
     rows = [_filled(row) for row in _rows(cells)]
     return sum(map(bool, rows)) > 1 and any(len(row) > 1 for row in rows)
@@ -63,6 +82,7 @@ def holds_data(cells: Sequence[Cell]) -> bool:
 def grid_blocks(
     cells: Sequence[Cell], caption: str = "", header_rows: int | None = None
 ) -> Iterator[Block]:
+    cells = _without_erased_rows(cells)
     width = max((cell.column + cell.columns for cell in cells), default=0)
     for is_prose, group in itertools.groupby(_rows(cells), lambda row: _is_prose(row, width)):
         rows = list(group)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from apps.documents.blocks import Unreadable
-from apps.documents.parsers.packages import Package
+from apps.files.packages import Package
 
 _FLAGS_AT = 36
 _PASSWORD, _DISTRIBUTION = 0x2, 0x4

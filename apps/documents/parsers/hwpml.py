@@ -7,8 +7,11 @@ from apps.documents.blocks import Block, Category, Parsed
 from apps.documents.parsers import limits, pictures
 from apps.documents.parsers.flow import Flow, as_category, plain
 from apps.documents.parsers.grids import Cell, grid_blocks
-from apps.documents.parsers.markup import Element, number, outermost, parse_xml
+from apps.documents.parsers.hangul_looks import HangulLooks
 from apps.documents.parsers.numbering import Level, Numbering
+from apps.documents.parsers.omissions import Omissions
+from apps.files.looks import Look
+from apps.files.markup import Element, number, outermost, parse_xml
 
 _SPACES = {"TAB": " ", "LINEBREAK": "\n", "NBSPACE": " ", "FWSPACE": " ", "HYPEN": "-"}
 _ASIDES = {
@@ -24,7 +27,9 @@ _ASIDES = {
 def parse_hwpml(content: bytes) -> Parsed:
     root = parse_xml(content)
     walk = _Walk(root)
-    return Parsed([block for body in root.iterfind("BODY") for block in walk.body(body)])
+    walk.looks.open_section(root, content)
+    blocks = [block for body in root.iterfind("BODY") for block in walk.body(body)]
+    return Parsed(blocks, warnings=walk.omissions.warnings())
 
 
 class _Walk:
@@ -34,6 +39,7 @@ class _Walk:
         self.numberings = {n.get("Id"): _numbering(n) for n in root.iter("NUMBERING")}
         self.files = {data.get("Id"): data for data in root.iter("BINDATA")}
         self.outline = "1"
+        self.looks, self.omissions = HangulLooks(root), Omissions()
 
     def body(self, parent: Element | None) -> list[Block]:
         paragraphs = [] if parent is None else outermost(parent, "P")
@@ -51,31 +57,33 @@ class _Walk:
                 self.outline if kind == "Outline" else shape.get("Heading")
             )
             label = numbering.next_label(number(shape, "Level") + 1) if numbering else ""
-        flow = Flow(label)
-        for child in paragraph:
-            self._visit(child, flow)
+        flow = Flow(self.omissions, label)
+        for run in paragraph:
+            self._visit(run, flow, self.looks.of(run))
         return flow.blocks()
 
-    def _visit(self, element: Element, flow: Flow) -> None:
+    def _visit(self, element: Element, flow: Flow, look: Look) -> None:
         match element.tag:
             case "CHAR":
-                flow.write(element.text)
+                flow.write(element.text, look)
                 for child in element:
-                    flow.write(_SPACES.get(child.tag, "") + (child.tail or ""))
+                    flow.write(_SPACES.get(child.tag, "") + (child.tail or ""), look)
             case "TABLE":
                 cells = map(self._cell, element.iterfind("ROW/CELL"))
                 flow.insert(grid_blocks(list(cells), self._caption(element)))
             case "EQUATION":
-                flow.equation(element.findtext("SCRIPT") or "")
+                flow.equation(element.findtext("SCRIPT") or "", look)
             case "PICTURE":
                 flow.anchor(pictures.figure(self._image(element), self._caption(element)))
             case "PARALIST":
                 flow.anchor(self.body(element))
             case name if name in _ASIDES:
                 flow.anchor(as_category(self.body(element), _ASIDES[name]))
-            case name if name != "HIDDENCOMMENT":
+            case "HIDDENCOMMENT" | "FIELDBEGIN" if element.find(".//CHAR") is not None:
+                self.omissions.note("comment")
+            case _:
                 for child in element:
-                    self._visit(child, flow)
+                    self._visit(child, flow, look)
 
     def _cell(self, cell: Element) -> Cell:
         place = number(cell, "RowAddr"), number(cell, "ColAddr")

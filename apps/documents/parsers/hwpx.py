@@ -7,14 +7,17 @@ from apps.documents.blocks import Block, Category, Parsed, Unreadable
 from apps.documents.parsers import charts, pictures
 from apps.documents.parsers.flow import Flow, as_category, plain
 from apps.documents.parsers.grids import Cell, grid_blocks
-from apps.documents.parsers.markup import Element, name_of, number, parse_xml
+from apps.documents.parsers.hangul_looks import HangulLooks
 from apps.documents.parsers.numbering import Level, Numbering, numeral
+from apps.documents.parsers.omissions import Omissions
+from apps.files.looks import Look
+from apps.files.markup import Element, name_of, number, parse_xml
 
 _SECTION = re.compile(r"Contents/section(\d+)\.xml")
 _SPACES = {"tab": " ", "lineBreak": "\n", "nbSpace": " ", "fwSpace": " ", "hyphen": "-"}
 _MARGINS = {"header": Category.HEADER, "footer": Category.FOOTER}
-# Memos and hidden comments are not printed, and a field's parameters are no text.
-_UNPRINTED = ("fieldBegin", "hiddenComment", "linesegarray", "shapeComment")
+# A field's parameters are no text.
+_UNPRINTED = ("fieldBegin", "linesegarray", "shapeComment")
 
 
 def parse_hwpx(parts: Mapping[str, bytes]) -> Parsed:
@@ -24,11 +27,11 @@ def parse_hwpx(parts: Mapping[str, bytes]) -> Parsed:
     if not sections:
         raise Unreadable("corrupt")
     walk = _Walk(parts)
-    blocks = [block for _, name in sections for block in walk.body(parse_xml(parts[name]))]
+    blocks = [block for _, name in sections for block in walk.section(parts[name])]
     for name in parts:
         if name.startswith("Contents/masterpage"):
             blocks += as_category(walk.inside(parse_xml(parts[name])), Category.HEADER)
-    return Parsed(blocks)
+    return Parsed(blocks, warnings=walk.omissions.warnings())
 
 
 class _Walk:
@@ -41,7 +44,13 @@ class _Walk:
         manifest = parse_xml(parts.get("Contents/content.hpf", b"<package/>"))
         self.files = {item.get("id"): item.get("href") for item in manifest.iter("{*}item")}
         self.outline = "1"
-        self.is_deleted = False
+        self.looks, self.omissions = HangulLooks(head), Omissions()
+        self.tracks_changes = self.is_deleted = False
+
+    def section(self, source: bytes) -> list[Block]:
+        self.looks.open_section(root := parse_xml(source), source)
+        self.tracks_changes = b"deleteBegin" in source
+        return self.body(root)
 
     def body(self, parent: Element) -> list[Block]:
         return [block for p in parent.iterfind("{*}p") for block in self._paragraph(p)]
@@ -53,25 +62,44 @@ class _Walk:
     def _paragraph(self, paragraph: Element) -> list[Block]:
         if (section := paragraph.find("{*}run/{*}secPr")) is not None:
             self.outline = section.get("outlineShapeIDRef", self.outline)
-        flow = self._numbered(self.heads.get(paragraph.get("paraPrIDRef")))
-        for child in paragraph:
-            self._visit(child, flow)
+        is_numbered = not (self.tracks_changes and self._is_deleted_whole(paragraph))
+        flow = self._numbered(self.heads.get(paragraph.get("paraPrIDRef")) if is_numbered else None)
+        for run in paragraph:
+            self._visit(run, flow, self.looks.of(run))
         return flow.blocks()
+
+    def _is_deleted_whole(self, paragraph: Element) -> bool:
+        is_deleted = has_deletion = self.is_deleted
+        for element in paragraph.xpath(
+            "*/*[local-name() = 't']/node() | */*[not(local-name() = 't')]"
+        ):
+            if isinstance(element, str):
+                if element.strip() and not is_deleted:
+                    return False
+            elif (name := name_of(element)) in ("deleteBegin", "deleteEnd"):
+                is_deleted, has_deletion = name == "deleteBegin", True
+        return has_deletion
 
     def _numbered(self, head: Element | None) -> Flow:
         if head is None or (kind := head.get("type")) == "NONE":
-            return Flow()
+            return Flow(self.omissions)
         if kind == "BULLET":
-            return Flow(self.bullets.get(head.get("idRef")) or "•")
+            return Flow(self.omissions, self.bullets.get(head.get("idRef")) or "•")
         depth = number(head, "level") + 1
         numbering = self.numberings.get(self.outline if kind == "OUTLINE" else head.get("idRef"))
         label = numbering.next_label(depth) if numbering else ""
-        return Flow(label, depth if kind == "OUTLINE" and depth <= 3 else None)
+        return Flow(self.omissions, label, depth if kind == "OUTLINE" and depth <= 3 else None)
 
-    def _visit(self, element: Element, flow: Flow) -> None:
+    def _visit(self, element: Element, flow: Flow, look: Look) -> None:
         match name := name_of(element):
             case "t":
-                self._text(element, flow)
+                self._text(element, flow, look)
+            case "deleteBegin" | "deleteEnd":
+                self.is_deleted = name == "deleteBegin"
+            case "hiddenComment" | "fieldBegin" if element.find(".//{*}t") is not None:
+                self.omissions.note("comment")
+            case "tbl" | "pic" | "chart" | "equation" if self.is_deleted:
+                self.omissions.note(Look.HIDDEN)
             case "tbl":
                 flow.insert(self._table(element))
             case "footNote" | "endNote":
@@ -79,7 +107,7 @@ class _Walk:
             case "header" | "footer":
                 flow.anchor(as_category(self.inside(element), _MARGINS[name]))
             case "equation":
-                flow.equation(element.findtext("{*}script") or "")
+                flow.equation(element.findtext("{*}script") or "", look)
             case "pic":
                 image = element.find("{*}img")
                 href = None if image is None else self.files.get(image.get("binaryItemIDRef"))
@@ -94,29 +122,28 @@ class _Walk:
             case "autoNum":
                 flow.write(_auto_number(element))
             case "compose":
-                flow.write(element.get("composeText"))
+                flow.write(element.get("composeText"), look)
             case "dutmal":
                 flow.write(
-                    f"{element.findtext('{*}mainText', '')}({element.findtext('{*}subText', '')})"
+                    f"{element.findtext('{*}mainText', '')}({element.findtext('{*}subText', '')})",
+                    look,
                 )
             case "textart":
                 flow.write(f" {element.get('text', '')} ")
             case "switch":
                 for alternative in element[:1]:
-                    self._visit(alternative, flow)
+                    self._visit(alternative, flow, look)
             case _ if name in _SPACES:
                 flow.write(_SPACES[name])
             case _ if name not in _UNPRINTED:
                 for child in element:
-                    self._visit(child, flow)
+                    self._visit(child, flow, look)
 
-    def _text(self, element: Element, flow: Flow) -> None:
-        flow.write(None if self.is_deleted else element.text)
+    def _text(self, element: Element, flow: Flow, look: Look) -> None:
+        flow.write(element.text, Look.HIDDEN if self.is_deleted else look)
         for child in element:
-            if (name := name_of(child)) in ("deleteBegin", "deleteEnd"):
-                self.is_deleted = name == "deleteBegin"
-            self._visit(child, flow)
-            flow.write(None if self.is_deleted else child.tail)
+            self._visit(child, flow, look)
+            flow.write(child.tail, Look.HIDDEN if self.is_deleted else look)
 
     def _caption(self, element: Element) -> str:
         return plain(self.inside(element.find("{*}caption")))

@@ -8,16 +8,29 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from apps.documents.blocks import Block, Heading, Paragraph, Parsed, Table
+from apps.documents.parsers.grids import STRUCK_LABEL
+from apps.documents.parsers.omissions import Omissions
 from apps.documents.parsers.webpage import parse_html
+from apps.files import webpages
+from apps.files.looks import Look, as_read, left_out_of
 from apps.language.text import one_line
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _MARKUP = re.compile(r"^#{1,6}[^\S\n]+\S|^\|?\s*:?-{3,}:?\s*\||\*\*\S", re.MULTILINE)
 _WIDE_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 _HTML_TABLE = re.compile(r"^(<table\b.*?</table>)[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE)
-_TAG = re.compile(
-    r"</?(?:img|a|p|div|span|b|i|u|em|strong|sub|sup|font|center)\b[^<>]*>|<!--.*?-->", re.DOTALL
+_TAG = re.compile(r"</?(?:img|a|p|div|span|b|i|u|em|strong|sub|sup|font|center)\b[^<>]*>")
+# ~~45,000원~~, within one paragraph. CommonMark would miss ~~(예정)~~은, as it does with stars.
+_STRUCK = re.compile(r"(?<![~\\])~~(?![\s~])(?:[^~|\n]|~(?!~)|\n(?!\s*\n))+?(?<![\s~])~~(?!~)")
+# The opening of HTML that may change what is read: <del>, <sup>, <div hidden>, <span style="…">.
+_STYLED = re.compile(
+    r"<(del|s|strike|su[pb]|(?:div|p|span|font)(?=[^<>]*\s(?:hidden|style)\b))(?:\s[^<>]*)?>",
+    re.IGNORECASE,
 )
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_NEAR = 200
+# Holds the place of what was struck through until its table has been read.
+_ERASED = "\ufdd0"
 # Indentation is layout in a school's files, not code; a lone "-" under a line is no heading.
 _PARSER = (
     MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "list", "reference"])
@@ -28,8 +41,8 @@ def is_markdown(text: str) -> bool:
     return bool(_FRONT_MATTER.match(text) or _MARKUP.search(text))
 
 
-def parse_text(text: str) -> Parsed:
-    if is_markdown(text):
+def parse_text(text: str, is_named_markdown: bool = False) -> Parsed:
+    if is_markdown(text) or (is_named_markdown and re.search("~~|</|<!--", text)):
         return parse_markdown(text)
     return Parsed([Paragraph(line) for line in text.split("\n") if line.strip()])
 
@@ -37,11 +50,54 @@ def parse_text(text: str) -> Parsed:
 def parse_markdown(text: str) -> Parsed:
     metadata, body = _split_front_matter(_WIDE_SPACE.sub(" ", text))
     blocks: list[Block] = []
-    for index, part in enumerate(_HTML_TABLE.split(body)):
-        blocks += (
-            parse_html(part).blocks if index % 2 else _blocks(SyntaxTreeNode(_PARSER.parse(part)))
-        )
-    return Parsed(blocks, metadata.get("title") or metadata.get("제목", ""), metadata)
+    omissions = Omissions()
+    for index, part in enumerate(_HTML_TABLE.split(_as_shown(body, omissions))):
+        if index % 2:
+            blocks += parse_html(part.replace(_ERASED, ""), omissions).blocks
+        else:
+            blocks += _blocks(SyntaxTreeNode(_PARSER.parse(part)))
+    title = metadata.get("title") or metadata.get("제목", "")
+    return Parsed(blocks, title, metadata, omissions.warnings())
+
+
+def _as_shown(source: str, omissions: Omissions) -> str:
+    def erased(found: re.Match[str]) -> str:
+        before = found.string[max(found.start() - _NEAR, 0) : found.start()]
+        omissions.last_text = before.rstrip().rpartition("\n")[2]
+        omissions.note(Look.STRUCK)
+        return _ERASED
+
+    if (shown := _COMMENT.sub("", source)) != source:
+        omissions.note("comment")
+    parts, at = [], 0
+    while opening := _STYLED.search(shown, at):
+        end = _end_of(opening)
+        parts += [
+            shown[at : opening.start()],
+            _styled_text(shown[opening.start() : end], omissions),
+        ]
+        at = end
+    return _STRUCK.sub(erased, "".join(parts) + shown[at:])
+
+
+def _end_of(opening: re.Match[str]) -> int:
+    depth = 1
+    tags = re.compile(rf"<(/?){opening[1]}(?:\s[^<>]*)?>", re.IGNORECASE)
+    for tag in tags.finditer(opening.string, opening.end()):
+        if not (depth := depth + (-1 if tag[1] else 1)):
+            return tag.end()
+    return len(opening.string)
+
+
+def _styled_text(fragment: str, omissions: Omissions) -> str:
+    """The fragment as it stands, unless a look changes what it says."""
+    root = webpages.parse_page(fragment)
+    runs = list(webpages.Looks(root).runs(root, keeps_lines=True))
+    if all(look == Look.PLAIN for _text, look in runs):
+        return fragment
+    for look in (left_out := left_out_of(runs)):
+        omissions.note(look)
+    return as_read(runs).strip("\n") or (_ERASED if Look.STRUCK in left_out else "")
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
@@ -69,18 +125,30 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
                 yield from map(Paragraph, _inline(node).split("\n"))
             case "table":
                 rows = [row for part in node.children for row in part.children]
-                yield Table(
-                    [[_inline(cell) for cell in row.children] for row in rows], header_rows=1
-                )
+                cells = [[_flattened(cell).strip() for cell in row.children] for row in rows]
+                yield Table(list(filter(None, map(_row, cells))), header_rows=1)
             case "fence":
-                yield from map(Paragraph, node.content.split("\n"))
+                yield from map(Paragraph, node.content.replace(_ERASED, "").split("\n"))
             case _:
                 yield from _blocks(node)
 
 
+def _row(cells: list[str]) -> list[str]:
+    """Nothing for one that was struck through whole."""
+    texts = list(map(_unmarked, cells))
+    if any(_ERASED in cell for cell in cells) and not any(texts):
+        return []
+    return [STRUCK_LABEL, *texts[1:]] if cells[0] == _ERASED else texts
+
+
 def _inline(node: SyntaxTreeNode) -> str:
+    # A list item that was struck through leaves only its bullet or its number.
+    return _unmarked(re.sub(rf"(?m)^\s*(?:[-*+]|\d+[.)])\s*{_ERASED}\s*$", "", _flattened(node)))
+
+
+def _unmarked(text: str) -> str:
     # CommonMark leaves the stars of **"휴학"**은 in place, as a particle follows the punctuation.
-    text = re.sub(r"\*\*(\S.*?)\*\*", r"\1", _flattened(node))
+    text = re.sub(r"\*\*(\S.*?)\*\*", r"\1", text).replace(_ERASED, "")
     return _TAG.sub("", re.sub(r"<br\s*/?>", "\n", text))
 
 

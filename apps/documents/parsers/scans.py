@@ -21,14 +21,16 @@ _FEWEST_LETTERS = 10
 def with_scans_read(parsed: Parsed, among_text: bool) -> Parsed:
     """Without `among_text`, only a document that has next to no text of its own is read by OCR."""
     scans = [block.image for block in parsed.blocks if isinstance(block, Figure) and block.image]
-    if not scans or parsed.warnings:
+    if not scans or any(w.code in ("ocr", "pages_without_text") for w in parsed.warnings):
         return parsed
     if sum(len(text_of(block)) for block in parsed.blocks) >= _SCANT_TEXT:
         return _each_read_in_place(parsed) if among_text else parsed
     read = _recognised(scans)
     if not read.blocks:
         return parsed
-    return replace(parsed, blocks=parsed.blocks + read.blocks, warnings=read.warnings)
+    return replace(
+        parsed, blocks=parsed.blocks + read.blocks, warnings=parsed.warnings + read.warnings
+    )
 
 
 def _each_read_in_place(parsed: Parsed) -> Parsed:
@@ -50,7 +52,7 @@ def _each_read_in_place(parsed: Parsed) -> Parsed:
         elif min(picture.size) >= _SMALLEST_PAGE:  # A narrower strip is a letterhead.
             pages.setdefault("unread_picture", set()).add(block.page)
     warnings = [ReadingWarning(code, sorted(filter(None, pages[code]))) for code in sorted(pages)]
-    return replace(parsed, blocks=blocks, warnings=warnings)
+    return replace(parsed, blocks=blocks, warnings=parsed.warnings + warnings)
 
 
 def _looks_like_paper(picture: Image.Image) -> bool:

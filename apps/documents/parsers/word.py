@@ -7,41 +7,47 @@ from apps.documents.blocks import Block, Category, Parsed
 from apps.documents.parsers import charts, pictures
 from apps.documents.parsers.flow import Flow, as_category
 from apps.documents.parsers.grids import Cell, grid_blocks
-from apps.documents.parsers.markup import Element, name_of, number, outermost, parse_xml
 from apps.documents.parsers.numbering import Level, Numbering
-from apps.documents.parsers.packages import Package
+from apps.documents.parsers.omissions import Omissions
+from apps.documents.parsers.word_styles import Styles
+from apps.files.looks import LEFT_OUT, Look
+from apps.files.markup import (
+    Element,
+    attribute,
+    is_on,
+    name_of,
+    number,
+    outermost,
+    parse_xml,
+)
+from apps.files.packages import Package
 
 _SPACES = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_UNPRINTED = ("del", "moveFrom", "pPr", "rPr", "Fallback", "instrText")
+_DELETIONS = ("{*}del", "{*}moveFrom")
+_UNPRINTED = ("pPr", "rPr", "Fallback", "instrText")
 _HEADING_STYLE = re.compile(r"(?:heading|제목) ?(\d)|title$", re.IGNORECASE)
 _MARGIN = re.compile(r"word/(header|footer)\d*\.xml")
 _MATH_SIGNS = {"den": "/", "sup": "^", "sub": "_"}
-_DEEPEST_STYLE = 20
-
-
-def _attribute(element: Element | None, name: str = "val") -> str:
-    """By its local name, as strict and transitional files differ in their namespaces."""
-    items = [] if element is None else element.items()
-    return next((value for key, value in items if key.rpartition("}")[2] == name), "")
 
 
 def _whole(element: Element | None, default: int, name: str = "val") -> int:
-    return number({name: _attribute(element, name)}, name, default)
+    return number({name: attribute(element, name)}, name, default)
 
 
 def parse_docx(package: Package, main: str) -> Parsed:
-    walk = _Walk(package, main)
-    blocks = walk.body(parse_xml(package[main]))
+    walk = _Walk(package, main, root := parse_xml(package[main]))
+    blocks = walk.body(root)
     for name in package:
         if found := _MARGIN.fullmatch(name):
             blocks += as_category(walk.body(parse_xml(package[name])), Category(found[1]))
-    return Parsed(blocks)
+    return Parsed(blocks, warnings=walk.omissions.warnings())
 
 
 class _Walk:
-    def __init__(self, package: Package, main: str) -> None:
+    def __init__(self, package: Package, main: str, root: Element) -> None:
         self.package, self.links = package, package.relations(main)
-        self.styles = self._by_id("styles", "style", "styleId")
+        self.styles = Styles(self._by_id("styles", "style", "styleId"), root)
+        self.omissions = Omissions()
         self.notes = {kind: self._by_id(f"{kind}s", kind, "id") for kind in ("footnote", "endnote")}
         self.lists = self._by_id("numbering", "num", "numId")
         self.numberings = {
@@ -54,40 +60,55 @@ class _Walk:
 
     def _by_id(self, part: str, name: str, key: str) -> dict[str, Element]:
         root = parse_xml(self.package.get(f"word/{part}.xml", b"<none/>"))
-        return {_attribute(element, key): element for element in root.iterfind(f"{{*}}{name}")}
+        return {attribute(element, key): element for element in root.iterfind(f"{{*}}{name}")}
 
     def body(self, parent: Element) -> list[Block]:
-        return [
-            block
-            for child in outermost(parent, "p", "tbl")
-            for block in (self._paragraph(child) if name_of(child) == "p" else self._table(child))
-        ]
+        blocks: list[Block] = []
+        flow = None
+        for child in outermost(parent, "p", "tbl"):
+            if name_of(child) == "tbl":
+                blocks += [*(flow.blocks() if flow else []), *self._table(child)]
+                flow = None
+                continue
+            styled = [child, *self.styles.chain(attribute(child.find("{*}pPr/{*}pStyle")))]
+            # With its mark deleted or hidden, a paragraph runs on into the next and takes no number.
+            runs_on = self._has_lost_its_mark(styled)
+            is_erased = flow is None and runs_on and not self._has_text(styled)
+            flow = flow or (Flow(self.omissions) if is_erased else self._opened(styled))
+            for part in child:
+                self._visit(part, flow, styled, Look.PLAIN)
+            if is_erased or not runs_on:
+                blocks += flow.blocks()
+                flow = None
+        return blocks + (flow.blocks() if flow else [])
 
-    def _paragraph(self, paragraph: Element) -> list[Block]:
-        styled = self._with_styles(paragraph)
-        style = _attribute(styled[1].find("{*}name")) if styled[1:] else ""
+    def _opened(self, styled: list[Element]) -> Flow:
+        style = attribute(styled[1].find("{*}name")) if styled[1:] else ""
         heading = _HEADING_STYLE.match(style)
-        flow = Flow(self._label(styled), int(heading[1] or 1) if heading else None)
-        for child in paragraph:
-            self._visit(child, flow)
-        return flow.blocks()
+        return Flow(self.omissions, self._label(styled), int(heading[1] or 1) if heading else None)
 
-    def _with_styles(self, paragraph: Element) -> list[Element]:
-        """The paragraph, its style, and the styles that this is based on."""
-        chain, key = [paragraph], _attribute(paragraph.find("{*}pPr/{*}pStyle"))
-        while key in self.styles and len(chain) < _DEEPEST_STYLE:
-            chain.append(self.styles[key])
-            key = _attribute(chain[-1].find("{*}basedOn"))
-        return chain
+    def _has_lost_its_mark(self, styled: list[Element]) -> bool:
+        mark = styled[0].find("{*}pPr/{*}rPr")
+        if mark is not None and next(mark.iterchildren(*_DELETIONS), None) is not None:
+            return True
+        return self.styles.is_vanished(mark, styled)
+
+    def _has_text(self, styled: list[Element]) -> bool:
+        return any(
+            (text.text or "").strip()
+            and next(text.iterancestors(*_DELETIONS), None) is None
+            and self.styles.look(text.getparent().find("{*}rPr"), styled) != Look.HIDDEN
+            for text in styled[0].iter("{*}t")
+        )
 
     def _label(self, styled: list[Element]) -> str:
         def inherited(name: str) -> Element | None:
             found = (element.find(f"{{*}}pPr/{{*}}numPr/{{*}}{name}") for element in styled)
             return next((element for element in found if element is not None), None)
 
-        if (chosen := self.lists.get(key := _attribute(inherited("numId")))) is None:
+        if (chosen := self.lists.get(key := attribute(inherited("numId")))) is None:
             return ""
-        if not (shared := self.numberings.get(_attribute(chosen.find("{*}abstractNumId")))):
+        if not (shared := self.numberings.get(attribute(chosen.find("{*}abstractNumId")))):
             return ""
         # Lists of one shape count on together, unless one says where it starts again.
         levels = dict(shared.levels)
@@ -104,46 +125,62 @@ class _Walk:
         shared.counts = own.counts
         return label
 
-    def _visit(self, element: Element, flow: Flow) -> None:
+    def _visit(self, element: Element, flow: Flow, styled: list[Element], look: Look) -> None:
         match name := name_of(element):
             case "t":
-                flow.write(element.text)
+                flow.write(element.text, look)
+            case "r":
+                own = element[0] if len(element) and element[0].tag.endswith("}rPr") else None
+                look = self.styles.look(own, styled)
+                for child in element:
+                    self._visit(child, flow, styled, look)
+            case "del" | "moveFrom":
+                flow.write("".join(element.itertext("{*}t", "{*}delText")), Look.HIDDEN)
+            case "commentReference":
+                self.omissions.note("comment")
+            case "footnoteReference" | "endnoteReference" if look in LEFT_OUT:
+                self.omissions.note(look)
+            case "drawing" | "pict" | "object" if look == Look.HIDDEN or _is_switched_off(element):
+                self.omissions.note(Look.HIDDEN)
             case "oMath":
                 flow.equation(_math(element))
             case "txbxContent":
                 flow.anchor(self.body(element))
             case "footnoteReference" | "endnoteReference":
-                note = self.notes[name.removesuffix("Reference")].pop(_attribute(element, "id"), [])
+                note = self.notes[name.removesuffix("Reference")].pop(attribute(element, "id"), [])
                 flow.anchor(as_category(self.body(note), Category.FOOTNOTE))
             case "blip" | "imagedata":
                 described = (
                     a.find("{*}docPr") for a in element.iterancestors("{*}inline", "{*}anchor")
                 )
-                text = _attribute(next(described, None), "descr")
+                text = attribute(next(described, None), "descr")
                 flow.anchor(pictures.figure(self._linked(element, "embed", "id"), text=text))
             case "chart":
                 flow.anchor(charts.chart(self._linked(element, "id")))
             case "relIds":
                 flow.anchor(charts.diagram(self._linked(element, "dm")))
             case _ if name in _SPACES:
-                flow.write(_SPACES[name])
+                flow.write(_SPACES[name], look if look == Look.HIDDEN else Look.PLAIN)
             case _ if name not in _UNPRINTED:
                 for child in element:
-                    self._visit(child, flow)
+                    self._visit(child, flow, styled, look)
 
     def _linked(self, element: Element, *names: str) -> bytes | None:
-        key = next(filter(None, (_attribute(element, name) for name in names)), "")
+        key = next(filter(None, (attribute(element, name) for name in names)), "")
         return self.package.get(self.links.get(key, ""))
 
     def _table(self, table: Element) -> list[Block]:
         cells: list[Cell] = []
         above: dict[int, int] = {}
-        for row, line in enumerate(outermost(table, "tr")):
+        lines = list(outermost(table, "tr"))
+        if len(shown := [line for line in lines if not _is_deleted_row(line)]) < len(lines):
+            self.omissions.note(Look.HIDDEN)
+        for row, line in enumerate(shown):
             column = _whole(line.find("{*}trPr/{*}gridBefore"), 0)
             for cell in outermost(line, "tc"):
                 width = _whole(cell.find("{*}tcPr/{*}gridSpan"), 1)
                 merge, blocks = cell.find("{*}tcPr/{*}vMerge"), self.body(cell)
-                if merge is not None and _attribute(merge) != "restart" and column in above:
+                if merge is not None and attribute(merge) != "restart" and column in above:
                     top = cells[above[column]]
                     cells[above[column]] = replace(
                         top, rows=top.rows + 1, blocks=[*top.blocks, *blocks]
@@ -156,9 +193,18 @@ class _Walk:
         return list(grid_blocks(cells, header_rows=marked or None))
 
 
+def _is_deleted_row(line: Element) -> bool:
+    return line.find("{*}trPr/{*}del") is not None
+
+
+def _is_switched_off(drawing: Element) -> bool:
+    about, shape = drawing.find("*/{*}docPr"), drawing.find("*[@style]")
+    return is_on(attribute(about, "hidden")) or "visibility:hidden" in attribute(shape, "style")
+
+
 def _level(level: Element) -> Level:
-    style = _attribute(level.find("{*}numFmt"))
-    pattern = "•" if style == "bullet" else _attribute(level.find("{*}lvlText"))
+    style = attribute(level.find("{*}numFmt"))
+    pattern = "•" if style == "bullet" else attribute(level.find("{*}lvlText"))
     return Level(pattern, style, _whole(level.find("{*}start"), 1))
 
 

@@ -10,6 +10,8 @@ from django.utils.translation import gettext as _
 
 from apps.evaluation.importing.fields import Field, field_named, labelled
 from apps.evaluation.labels import Labelled
+from apps.files.decoding import decode_exactly
+from apps.files.unreadable import Unreadable
 from apps.tenants.refusals import Refusal
 
 _OPENING = re.compile(r"\s*(?:\{|\[\s*[{\]])")
@@ -20,13 +22,11 @@ _BETWEEN = re.compile(r"[\s,]*")
 
 def as_json_text(content: bytes) -> str | None:
     """None if it is something else."""
-    for encoding in (json.detect_encoding(content), "cp949"):
-        try:
-            text = _REMARK.sub("", re.sub(r"\r\n?", "\n", content.decode(encoding)))
-        except UnicodeDecodeError:
-            continue
-        return text if _OPENING.match(text) else None
-    return None
+    try:
+        text = _REMARK.sub("", re.sub(r"\r\n?", "\n", decode_exactly(content)))
+    except Unreadable:
+        return None
+    return text if _OPENING.match(text) else None
 
 
 def rows(text: str) -> Iterator[tuple[str, Callable[[], Labelled]]]:

@@ -1,16 +1,14 @@
 """Read an uploaded paper in a process of its own, under a time and a memory limit."""
 
-import pickle
-import resource
-import subprocess
-import sys
+from functools import partial
 
 from apps.documents.blocks import Unreadable
-from apps.documents.parsers.decoding import decode
-from apps.documents.parsers.sheets import sheet_rows
 from apps.exams.importing.drafts import Draft, Misread
 from apps.exams.importing.from_json import read_json
-from apps.exams.importing.from_sheet import read_sheet
+from apps.exams.importing.from_sheet import read_sheets
+from apps.files.child import in_child
+from apps.files.decoding import decode
+from apps.files.sheets import shown_sheets
 
 _SECONDS = 300
 _MEMORY_BYTES = 3 * 1024**3
@@ -19,21 +17,9 @@ _HANGUL_SIGNS = (b"application/hwp+zip", b"HWP Document File", b"Contents/sectio
 
 def read_in_child(content: bytes, filename: str) -> Draft:
     try:
-        done = subprocess.run(
-            [sys.executable, "-m", __name__, filename],
-            input=content,
-            capture_output=True,
-            timeout=_SECONDS,
-            check=True,
-        )
-    except subprocess.TimeoutExpired:
-        raise Misread("too_large") from None
-    except subprocess.CalledProcessError:
-        raise Misread("corrupt") from None
-    result: Draft | Misread = pickle.loads(done.stdout)
-    if isinstance(result, Misread):
-        raise result
-    return result
+        return in_child(partial(read, content, filename), _SECONDS, _MEMORY_BYTES, (Misread,))
+    except Unreadable as error:
+        raise Misread(error.code) from None
 
 
 def read(content: bytes, filename: str) -> Draft:
@@ -65,24 +51,4 @@ def _read(content: bytes, filename: str) -> Draft:
         is_sheet = filename.endswith((".csv", ".tsv"))
         if filename.endswith(".json") or (text.startswith(("[", "{")) and not is_sheet):
             return read_json(text)
-    return read_sheet(sheet_rows(content))
-
-
-def _main(filename: str) -> None:
-    if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
-    # A library that prints must not spoil the result.
-    outcome, sys.stdout = sys.stdout.buffer, sys.stderr
-    result: Draft | Misread
-    try:
-        result = read(sys.stdin.buffer.read(), filename)
-    except Misread as error:
-        result = Misread(error.code, error.detail)
-    except MemoryError:
-        result = Misread("too_large")
-    outcome.write(pickle.dumps(result))
-    outcome.flush()
-
-
-if __name__ == "__main__":
-    _main(sys.argv[1])
+    return read_sheets(shown_sheets(content))

@@ -7,11 +7,11 @@ from itertools import groupby
 
 import hypua2jamo
 
-from apps.documents.parsers.markup import Element, name_of, parse_xml
 from apps.documents.parsers.symbols import readable
 from apps.exams.importing.drafts import Draft, Misread, as_figure
 from apps.exams.importing.from_lines import read_lines
 from apps.exams.markup import FIGURE_DPI, tagged
+from apps.files.markup import Element, name_of, parse_xml
 from apps.language.text import normalize
 
 _UNITS_AN_INCH = 7200

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 
 from apps.exams.content import POINTS, Choice, Content, Question
 from apps.exams.importing import transcript, values
 from apps.exams.importing.drafts import YEARS, Draft, DraftSet, Misread
+from apps.files.sheets.sheet import Gap, Sheet
 from apps.language.text import normalize, one_line
 
 _HEADINGS = {
@@ -25,17 +27,21 @@ _HEADINGS = {
 }
 _COLUMN_OF = {word: name for name, words in _HEADINGS.items() for word in (name, *words.split())}
 _CHOICES = [f"choice{n}" for n in range(1, 6)]
+_GAPS = {Gap.HIDDEN: "숨긴 줄", Gap.STRUCK: "취소선을 그은 줄"}
 Row = dict[str, str]
 
 
-def read_sheet(cells: list[list[str]]) -> Draft:
-    rows = _rows(cells)
+def read_sheets(sheets: Sequence[Sheet]) -> Draft:
+    """The first that has the columns. A cover or a page of guidance may come before it."""
+    if not (sheet := next((s for s in sheets if any(map(_is_header, s.rows))), None)):
+        raise Misread("no_header")
+    rows = _rows(sheet.rows)
     rates = {line: values.number(row["correctrate"], f"{line}행 정답률") for line, row in rows}
     # A cell formatted as a percentage holds 0.45. One rate above 1 shows that none is a fraction.
     typed = any("%" in row["correctrate"] for _, row in rows)
     scale = 1 if typed or any((rate or 0) > 1 for rate in rates.values()) else 100
     sets: list[DraftSet] = []
-    left_out = []
+    left_out = [f"{line}행: {_GAPS[gap]}" for line, gap in sorted(sheet.rows_left_out().items())]
     for line, row in rows:
         if not any(row[name] for name in ("passage", *_CHOICES)):
             left_out.append(" ".join(filter(None, row.values())))
@@ -56,17 +62,18 @@ def _rows(cells: list[list[str]]) -> list[tuple[int, Row]]:
     columns: list[str] = []
     rows = []
     for line, row in enumerate(cells, 1):
-        names = [_column(cell) for cell in row]
-        if "stem" in names and "choice1" in names:
-            columns = names
-            if twice := [name for name in _HEADINGS if names.count(name) > 1]:
+        if _is_header(row):
+            columns = [_column(cell) for cell in row]
+            if twice := [name for name in _HEADINGS if columns.count(name) > 1]:
                 raise Misread("column_twice", _HEADINGS[twice[0]].split()[0])
         elif columns:
             named = zip(columns, (normalize(cell).strip() for cell in row), strict=False)
             rows.append((line, dict.fromkeys(_HEADINGS, "") | {k: v for k, v in named if k}))
-    if not columns:
-        raise Misread("no_header")
     return rows
+
+
+def _is_header(row: list[str]) -> bool:
+    return {"stem", "choice1"} <= set(map(_column, row))
 
 
 def _column(heading: str) -> str:

@@ -54,7 +54,7 @@ def roster_rows(sheets: Sequence[Sheet], defaults: Defaults) -> list[Row]:
     rows: list[Row] = []
     first_seen: dict[str, Row] = {}
     for sheet in sheets:
-        for row in _sheet_rows(sheet, defaults):
+        for row in _sheet_rows(sheet.with_whole_dates(), defaults):
             if (
                 not row.error
                 and (first := first_seen.setdefault(row.invitee.email, row)) is not row

@@ -1,27 +1,24 @@
 """XML from strangers: no entity is expanded and nothing is fetched."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
 
-from apps.documents.blocks import Unreadable
+from apps.files.decoding import decode_exactly
+from apps.files.unreadable import Unreadable
 
 Element = Any
 _DOCTYPE = re.compile(rb"<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)
 _OWN_ENTITY = re.compile(rb"&(?!#|(?:amp|lt|gt|quot|apos);)")
-_DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
-_KOREAN = (b"euc-kr", b"ks_c_5601-1987", b"cp949")
+# A UTF-16 mark, or a declaration such as <?xml version="1.0" encoding="euc-kr"?>.
+_NOT_UTF8 = re.compile(rb"""\xff\xfe|\xfe\xff|<\?xml[^>]*encoding=["'](?!utf-?8)""", re.IGNORECASE)
 
 
 def parse_xml(content: bytes) -> Element:
-    declared = _DECLARED.match(content)
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        content = content.decode("utf-16").encode()
-    elif declared and declared[1].lower() in _KOREAN:
-        content = content.decode("cp949").encode()
+    if _NOT_UTF8.match(content):
+        content = decode_exactly(content).encode()
     if b"<!DOCTYPE" in content:
         # HWPML from the government's law service declares &nbsp;. Any other stays as it is written.
         content = _DOCTYPE.sub(b"", content, count=1).replace(b"&nbsp;", b" ")
@@ -61,3 +58,18 @@ def outermost(element: Element, *names: str) -> Iterator[Element]:
             yield child
         else:
             yield from outermost(child, *names)
+
+
+def attribute(element: Element | None, name: str = "val") -> str:
+    """By its local name, as strict and transitional files differ in their namespaces."""
+    items = [] if element is None else element.items()
+    return next((value for key, value in items if key.rpartition("}")[2] == name), "")
+
+
+def is_on(value: str | None) -> bool:
+    return value in ("1", "true", "on")
+
+
+def is_set(switch: Element | None) -> bool:
+    """Office writes <strike/> for yes, and <strike val="0"/> for no."""
+    return switch is not None and is_on(attribute(switch) or "1")

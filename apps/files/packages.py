@@ -1,13 +1,15 @@
 """ZIP containers, read in memory and within bounds. No member is ever written to a path."""
 
+import contextlib
 import io
 import posixpath
 import zipfile
 from collections.abc import Iterator, Mapping
 
-from apps.documents.blocks import Unreadable
-from apps.documents.parsers import limits
-from apps.documents.parsers.markup import parse_xml
+from apps.files import limits
+from apps.files.decoding import decode
+from apps.files.markup import parse_xml
+from apps.files.unreadable import Unreadable
 from apps.language.text import one_line
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -61,11 +63,7 @@ class Package(Mapping[str, bytes]):
 def _name(member: zipfile.ZipInfo) -> str:
     """Windows writes names in CP949, and macOS in unmarked UTF-8."""
     name = member.filename
-    if not member.flag_bits & _UTF8_NAME:
-        for encoding in ("utf-8", "cp949"):
-            try:
-                name = name.encode("cp437").decode(encoding)
-                break
-            except UnicodeError:
-                continue
+    if not member.flag_bits & _UTF8_NAME and not name.isascii():
+        with contextlib.suppress(Unreadable, UnicodeError):
+            name = decode(name.encode("cp437"))
     return one_line(name).replace("\\", "/")

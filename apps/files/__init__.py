@@ -1,0 +1,1 @@
+"""What every importer shares: bytes to text, spreadsheets, containers and the reading process."""
