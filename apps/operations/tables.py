@@ -47,6 +47,8 @@ SCHOOLS_OWN = (
     "review.Item.assignee",
     "exams.*.member",
     "jobs.Stream.member",
+    "partners.Webhook.holder",
+    "tenants.ApiKey.*holder",
 )
 # The name of every field that holds a partner's own id for a person.
 END_USER = "end_user"

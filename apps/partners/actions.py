@@ -5,6 +5,7 @@ import secrets
 import uuid
 from collections.abc import Sequence
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,9 +13,9 @@ from django.utils.translation import gettext as _
 from apps.jobs import queue
 from apps.jobs.models import Job
 from apps.partners import outbox
-from apps.partners.addresses import target_of
+from apps.partners.addresses import is_plainly_internal, target_of
 from apps.partners.models import Delivery, Webhook
-from apps.tenants import audit, locks
+from apps.tenants import audit, credentials, locks
 from apps.tenants.actors import Actor
 from apps.tenants.refusals import Refusal, one
 from apps.tenants.roles import Scope
@@ -25,12 +26,15 @@ MOST_WEBHOOKS = 20
 
 def checked_url(url: str) -> str:
     try:
-        target_of(url)
+        target = target_of(url)
     except ValueError:
         message = _(
             "https://로 시작하는 주소를 적어 주세요. 사용자 이름과 비밀번호는 넣을 수 없습니다."
         )
         raise Refusal("invalid", message) from None
+    if is_plainly_internal(target.host, settings.WEBHOOK_NETWORKS):
+        message = _("내부망 주소로는 보내지 않습니다. 인터넷에서 닿는 주소를 적어 주세요.")
+        raise Refusal("invalid", message)
     return url
 
 
@@ -53,12 +57,17 @@ def create_webhook(
     actor: Actor, url: str, events: Sequence[str], is_active: bool = True
 ) -> Webhook:
     actor.require(Scope.MANAGE)
+    holder = credentials.holder_for(actor)
     locks.take_turn("webhooks")
     if Webhook.objects.count() >= MOST_WEBHOOKS:
         message = _("웹훅은 %(most)s개까지 만들 수 있습니다.") % {"most": MOST_WEBHOOKS}
         raise Refusal("too_many", message, 409)
     webhook = Webhook.objects.create(
-        url=checked_url(url), events=sorted(set(events)), is_active=is_active, secret=_new_secret()
+        holder=holder,
+        url=checked_url(url),
+        events=sorted(set(events)),
+        is_active=is_active,
+        secret=_new_secret(),
     )
     audit.record(actor, "webhook.created", webhook.id)
     return webhook
@@ -72,9 +81,13 @@ def change_webhook(
     events: Sequence[str] | None = None,
     is_active: bool | None = None,
 ) -> Webhook:
+    """Whoever points it elsewhere, or switches it on, holds it from then on."""
+    holder = credentials.holder_for(actor)
     webhook = _locked(actor, webhook_id)
-    if url is not None:
-        webhook.url = checked_url(url)
+    if url is not None and url != webhook.url:
+        webhook.url, webhook.holder = checked_url(url), holder
+    if is_active and not webhook.is_active:
+        webhook.holder = holder
     if events is not None:
         webhook.events = sorted(set(events))
     if is_active is not None:
@@ -86,7 +99,9 @@ def change_webhook(
 
 @transaction.atomic
 def rotate_secret(actor: Actor, webhook_id: uuid.UUID) -> Webhook:
+    holder = credentials.holder_for(actor)
     webhook = _locked(actor, webhook_id)
+    webhook.holder = holder
     webhook.previous_secret, webhook.secret = webhook.secret, _new_secret()
     webhook.rotated_at = timezone.now()
     webhook.save()

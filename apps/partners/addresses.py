@@ -1,5 +1,7 @@
 """Which addresses a webhook may reach. Nothing here touches the network."""
 
+import contextlib
+import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
@@ -44,6 +46,18 @@ def may_reach(address: str, allowed: Sequence[Network] = ()) -> bool:
     if isinstance(found, IPv6Address) and found not in _GLOBAL_UNICAST:
         return False
     return found.is_global and not found.is_multicast
+
+
+def is_plainly_internal(host: str, allowed: Sequence[Network] = ()) -> bool:
+    """Whether the host is out of reach whatever a name server would say: localhost, 10.0.0.1, 0x7f.1."""
+    if f".{host}".rstrip(".").endswith(".localhost"):
+        host = "127.0.0.1"
+    with contextlib.suppress(OSError):
+        host = socket.inet_ntoa(socket.inet_aton(host))
+    try:
+        return not may_reach(host, allowed)
+    except ValueError:
+        return False
 
 
 def _destination(address: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:

@@ -19,10 +19,13 @@ class WebhookSerializer(serializers.ModelSerializer[Webhook]):
     events = serializers.ListField(
         child=serializers.ChoiceField(EventType.choices), min_length=1, max_length=100
     )
+    holder_id = serializers.UUIDField(
+        read_only=True, allow_null=True, help_text="The member with whose access it ends."
+    )
 
     class Meta:
         model = Webhook
-        fields = ["id", "url", "events", "is_active", "created_at"]
+        fields = ["id", "url", "events", "is_active", "holder_id", "created_at"]
 
 
 class WebhookWithSecretSerializer(WebhookSerializer):

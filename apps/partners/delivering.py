@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from apps.jobs.running import Run
 from apps.partners import outbox, sending
-from apps.partners.models import Attempt, Delivery, Webhook
+from apps.partners.models import Attempt, Delivery, Problem, Webhook
 from apps.tenants import audit
 
 # About three days in all, which outlasts a receiver that is down over a weekend.
@@ -45,6 +45,9 @@ def deliver(run: Run) -> None:
         elif outcome.status_code == HTTPStatus.GONE:
             Webhook.objects.filter(id=delivery.webhook_id).update(is_active=False)
             audit.record(None, "webhook.switched_off", delivery.webhook_id)
+            give_up(run)
+        elif outcome.problem == Problem.REFUSED_ADDRESS:
+            # We refused it ourselves, and would at every later try.
             give_up(run)
         elif failures < len(RETRY_PAUSES):
             outbox.schedule(delivery, failures + 1, RETRY_PAUSES[failures])

@@ -1,10 +1,12 @@
 """Where a school's events are sent, and how each sending went."""
 
+from typing import Any
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from apps.tenants.models import TenantModel
+from apps.tenants.models import Credential, TenantModel
 
 
 class EventType(models.TextChoices):
@@ -20,7 +22,9 @@ class EventType(models.TextChoices):
     REPORT_FINISHED = "report.finished", _("보고서 만들기가 끝남")
 
 
-class Webhook(TenantModel):
+class Webhook(Credential):
+    ENDED, TAKEN_OVER = "webhook.switched_off", "webhook.taken_over"
+
     url = models.CharField(max_length=2000)
     events = ArrayField(models.CharField(max_length=40, choices=EventType))
     is_active = models.BooleanField(default=True)
@@ -31,6 +35,21 @@ class Webhook(TenantModel):
 
     class Meta:
         ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"{self.url} ({_('웹훅')})"
+
+    @classmethod
+    def working(cls) -> models.QuerySet[Any]:
+        return cls.objects.filter(is_active=True)
+
+    def end(self) -> None:
+        self.is_active = False
+        self.save(update_fields=["is_active"])
+
+    @property
+    def event_labels(self) -> list[str]:
+        return [str(event.label) for event in EventType if event in self.events]
 
 
 class Problem(models.TextChoices):
@@ -59,6 +78,16 @@ class Delivery(TenantModel):
 
     class Meta:
         indexes = [models.Index(fields=["webhook", "-created_at"])]
+
+    @property
+    def event_label(self) -> str:
+        return str(dict(EventType.choices).get(self.event) or _("시험 삼아 보냄"))
+
+    @property
+    def problem(self) -> str:
+        """Of the last try, in words."""
+        attempts = list(self.attempts.all())
+        return attempts[-1].get_problem_display() if attempts else ""
 
 
 class Attempt(TenantModel):

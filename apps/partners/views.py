@@ -5,13 +5,14 @@ import uuid
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from apps.partners import actions
-from apps.partners.models import EventType, Webhook
+from apps.partners.models import Attempt, EventType, Problem, Webhook
 from apps.tenants.actors import Actor
 from apps.tenants.pages import form_status, page, refusal_on, submitted
 from apps.tenants.refusals import Refusal, one
@@ -29,6 +30,8 @@ class WebhookForm(forms.Form):
     is_active = forms.BooleanField(label=_("이 웹훅을 켭니다"), required=False, initial=True)
 
     def clean_url(self) -> str:
+        if "url" not in self.changed_data:
+            return str(self.cleaned_data["url"])
         try:
             return actions.checked_url(self.cleaned_data["url"])
         except Refusal as refusal:
@@ -41,7 +44,13 @@ def webhooks(request: HttpRequest, actor: Actor) -> HttpResponse:
     if form.is_valid():
         with refusal_on(form):
             return _reveal(request, actor, actions.create_webhook(actor, **form.cleaned_data))
-    context = {"form": form, "webhooks": Webhook.objects.all()}
+    tries = Attempt.objects.filter(delivery__webhook=OuterRef("id")).order_by("-created_at")
+    listed = Webhook.objects.annotate(last_problem=Subquery(tries.values("problem")[:1]))
+    rows = [
+        (webhook, dict(Problem.choices).get(webhook.last_problem))
+        for webhook in listed.select_related("holder__user")
+    ]
+    context = {"form": form, "webhooks": rows}
     return render(request, "partners/webhooks.html", context, status=form_status(form))
 
 

@@ -9,11 +9,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.tenants import audit, rates, tokens
+from apps.tenants import audit, credentials, rates, tokens
 from apps.tenants.actors import Actor
 from apps.tenants.models import ApiKey
 from apps.tenants.refusals import Forbidden, NotFound, Refusal, one
-from apps.tenants.roles import EVERY_SCOPE, Audience, Scope
+from apps.tenants.roles import EVERY_SCOPE, READER_SCOPES, Audience, Scope
 from apps.tenants.scope import tenant_scope
 
 _PREFIX = "gj_"
@@ -53,7 +53,12 @@ def create_key(
     _require_no_wider(actor, scopes)
     if expires_at and expires_at <= timezone.now():
         raise Refusal("invalid", _("만료일은 지금보다 뒤여야 합니다."))
+    if audience != Audience.STAFF and (unusable := set(scopes) - READER_SCOPES - {EVERY_SCOPE}):
+        labels = ", ".join(str(scope.label) for scope in Scope if scope in unusable)
+        message = _("교직원 자료를 읽는 키만 할 수 있는 일입니다: %(scopes)s")
+        raise Refusal("invalid", message % {"scopes": labels})
     key = ApiKey(
+        holder=credentials.holder_for(actor),
         name=name,
         scopes=sorted(set(scopes)),
         audience=audience,
@@ -67,13 +72,17 @@ def create_key(
 
 @transaction.atomic
 def rotate_key(actor: Actor, key_id: uuid.UUID, overlap_hours: int = 0) -> tuple[ApiKey, str]:
-    """A new secret for the same key, which keeps its answers. The old one lasts for the overlap."""
+    """A new secret for the same key, which keeps its answers. The old one lasts for the overlap.
+
+    Whoever sees the new secret holds the key from now on.
+    """
     actor.require(Scope.MANAGE)
+    holder = credentials.holder_for(actor)
     key = one(unrevoked_keys().select_for_update(no_key=True), id=key_id)
     _require_no_wider(actor, key.scopes)
     if key.has_expired:
         raise Refusal("expired", _("만료된 키입니다. 새 키를 만들어 주세요."), 409)
-    key.previous_digest = key.digest
+    key.previous_digest, key.previous_holder, key.holder = key.digest, key.holder, holder
     key.previous_until = timezone.now() + timedelta(hours=overlap_hours)
     secret = _give_secret(key)
     audit.record(actor, "key.rotated", key.id, overlap_hours=overlap_hours)
@@ -84,8 +93,7 @@ def rotate_key(actor: Actor, key_id: uuid.UUID, overlap_hours: int = 0) -> tuple
 def revoke_key(actor: Actor, key_id: uuid.UUID) -> None:
     actor.require(Scope.MANAGE)
     key = one(unrevoked_keys().select_for_update(no_key=True), id=key_id)
-    key.revoked_at = timezone.now()
-    key.save(update_fields=["revoked_at"])
+    key.end()
     audit.record(actor, "key.revoked", key.id)
 
 
@@ -97,7 +105,9 @@ def key_actor(secret: str) -> Actor | None:
     now, digest = timezone.now(), tokens.digest(secret)
     matching = Q(digest=digest) | Q(previous_digest=digest, previous_until__gt=now)
     with tenant_scope(organization_id):
-        key = unrevoked_keys().select_related("organization__plan").filter(matching).first()
+        # The operator can shut a holder's account without touching any school.
+        usable = unrevoked_keys().exclude(holder__user__is_active=False)
+        key = usable.select_related("organization__plan").filter(matching).first()
         if not key or key.has_expired:
             return None
         if not key.last_used_at or now - key.last_used_at > _LAST_USE_PRECISION:

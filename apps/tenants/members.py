@@ -3,6 +3,7 @@
 import functools
 import logging
 import uuid
+from collections.abc import Collection
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -13,12 +14,12 @@ from django.utils.translation import gettext as _
 from redis import RedisError
 
 from apps.language.text import one_line
-from apps.tenants import audit, mail
+from apps.tenants import audit, credentials, mail
 from apps.tenants.actors import Actor, members_with_consent
 from apps.tenants.locks import take_turn
 from apps.tenants.models import Consent, Membership
 from apps.tenants.refusals import Forbidden, Refusal, one
-from apps.tenants.roles import Role, Scope
+from apps.tenants.roles import MANAGERS, Role, Scope
 
 logger = logging.getLogger(__name__)
 
@@ -40,14 +41,21 @@ def listed(actor: Actor, q: str = "", role: str = "") -> QuerySet[Membership]:
 
 @transaction.atomic
 def change_member(
-    actor: Actor, member_id: uuid.UUID, role: str | None = None, needs_guardian: bool | None = None
+    actor: Actor,
+    member_id: uuid.UUID,
+    role: str | None = None,
+    needs_guardian: bool | None = None,
+    take_over: Collection[uuid.UUID] = (),
 ) -> Membership:
+    """`take_over` names the keys and webhooks that a demotion hands to the actor. The rest end."""
     actor, member = _in_turn(actor, member_id)
     actor.require(Scope.MANAGE)
     if role and role != member.role:
         if Role.OWNER in (role, member.role):
             _require_owner(actor)
         _keep_an_owner(member)
+        if role not in MANAGERS:
+            credentials.release(actor, member, take_over)
         _set_role(actor, member, role)
     if needs_guardian is not None and needs_guardian != member.needs_guardian:
         member.needs_guardian = needs_guardian
@@ -57,14 +65,17 @@ def change_member(
 
 
 @transaction.atomic
-def remove_member(actor: Actor, member_id: uuid.UUID) -> None:
-    """Anyone but the last owner may remove themselves."""
+def remove_member(
+    actor: Actor, member_id: uuid.UUID, take_over: Collection[uuid.UUID] = ()
+) -> None:
+    """Anyone but the last owner may remove themselves. `take_over` is as for a demotion."""
     actor, member = _in_turn(actor, member_id)
     if member != actor.membership:
         actor.require(Scope.MANAGE)
         if member.role == Role.OWNER:
             _require_owner(actor)
     _keep_an_owner(member)
+    credentials.release(actor, member, take_over)
     audit.record(
         actor,
         "member.removed",

@@ -25,7 +25,7 @@ def test_an_owner_tries_a_webhook_exports_the_school_and_deletes_it(school, open
             school.settle()
         page.reload()
     expect(page.get_by_text("전달됨")).to_be_visible()
-    page.locator("summary", has_text="webhook.pinged").click()
+    page.locator("summary", has_text="시험 삼아 보냄").click()
     tab.look("webhook")
 
     page.goto(school.url("data"))

@@ -4,7 +4,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from apps.partners.addresses import Target, may_reach, target_of
+from apps.partners.addresses import Target, is_plainly_internal, may_reach, target_of
 
 INTERNAL = """
 0.0.0.0 127.0.0.1 127.9.9.9 10.0.0.1 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 198.18.0.1
@@ -48,3 +48,8 @@ def test_a_url_becomes_a_host_and_an_ascii_path():
 def test_anything_but_a_plain_http_url_is_refused(url):
     with pytest.raises(ValueError):
         target_of(url)
+
+
+def test_only_what_needs_no_name_server_is_plainly_internal():
+    assert all(map(is_plainly_internal, ["localhost", "a.localhost.", "10.0.0.1", "0x7f.1", "::1"]))
+    assert not any(map(is_plainly_internal, ["a.example", "notlocalhost", "10.a.example"]))

@@ -16,7 +16,8 @@ from standardwebhooks import WebhookVerificationError
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue, wake
-from apps.partners import actions, sending
+from apps.jobs.running import Handler, run_job
+from apps.partners import actions, delivering, sending
 from apps.partners.delivering import RETRY_PAUSES
 from apps.partners.models import Delivery, EventType
 from apps.tenants import audit
@@ -183,3 +184,17 @@ def test_the_log_takes_a_fixed_number_of_queries_and_is_forgotten_in_time(school
         enqueue("partners.forget", school.organization.id, Lane.BACKGROUND)
     school.settle()
     assert [entry["event"] for entry in log(school, webhook)] == ["webhook.pinged"]
+
+
+def test_an_internal_address_is_refused_and_a_stored_one_fails_at_once(school, receiver, settings):
+    with school.scope():
+        stored = actions.create_webhook(school.operator, receiver.url, ["exam.finished"])
+        delivery = Delivery.objects.create(webhook=stored, event="webhook.pinged", payload={})
+        job = enqueue("deliver", delivery.id, "unserved", payload={"failures": 0})
+        settings.WEBHOOK_NETWORKS = []
+        run_job(job.id, {"deliver": Handler(delivering.deliver)})
+    page = school.owner.get("webhook", stored.id).text
+    assert "전달하지 못함" in page and "보내는 중" not in page
+    assert "내부망 주소로는" in school.owner.get("webhooks").text
+    refused = school.owner.post("webhooks", url=receiver.url, events=["exam.finished"])
+    assert refused.status_code == 400 and "인터넷에서 닿는" in refused.text

@@ -1,12 +1,16 @@
 import re
 import time
+from pathlib import Path
 
+import allauth
+import polib
 from allauth.account.models import EmailAddress
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from django.core.management import call_command
 from django.test import Client
 
 from apps.tenants.models import Organization, Plan
+from config.launcher.bootstrap import ROOT
 from tests.support.mailbox import mailed_path, mails_to
 from tests.support.school import PASSWORD, new_address
 
@@ -91,3 +95,14 @@ def test_the_confirmation_mail_greets_nobody_by_host_name_and_its_link_stands_al
 def test_staying_signed_in_is_called_so(database):
     page = Client().get("/accounts/login/").text
     assert "로그인 상태 유지" in page and "아이디 저장" not in page
+
+
+def test_a_dead_reset_link_is_explained_in_good_korean(database):
+    page = Client().get("/accounts/password/reset/key/1-a/").text
+    assert "쓸 수 없는 주소입니다" in page and "올비르지" not in page
+
+
+def test_each_correction_to_allauths_korean_still_has_its_message():
+    theirs = polib.pofile(str(Path(allauth.__file__).parent / "locale/ko/LC_MESSAGES/django.po"))
+    ours = polib.pofile(str(ROOT / "locale/ko/accounts.po"))
+    assert {entry.msgid for entry in ours} - {entry.msgid for entry in theirs} == set()

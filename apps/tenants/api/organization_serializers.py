@@ -50,10 +50,13 @@ class KeySerializer(serializers.ModelSerializer[ApiKey]):
         child=serializers.ChoiceField([*Scope.values, EVERY_SCOPE]),
         min_length=1,
         max_length=len(Scope) + 1,
-        help_text="`*` is every scope, those of later releases too.",
+        help_text="`*` is every scope, those of later releases too. Unless the audience is `staff`, only `answers`, `search` and `documents:read` can be named.",
     )
     audience = serializers.ChoiceField(
         [value for value in Audience.values if value != Audience.NAMED]
+    )
+    holder_id = serializers.UUIDField(
+        read_only=True, allow_null=True, help_text="The member with whose access it ends."
     )
     requests_per_minute = serializers.IntegerField(
         min_value=1,
@@ -69,6 +72,7 @@ class KeySerializer(serializers.ModelSerializer[ApiKey]):
             "id",
             "name",
             "hint",
+            "holder_id",
             "scopes",
             "audience",
             "expires_at",

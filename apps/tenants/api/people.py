@@ -42,10 +42,11 @@ class OneMember(ManagingView):
         )
         return self.get(request, member_id)
 
-    @extend_schema(responses={204: None})
+    @extend_schema(parameters=[shapes.HandoverSerializer], responses={204: None})
     def delete(self, request: Request, member_id: uuid.UUID) -> Response:
-        """Their access and their open sockets end at once."""
-        members.remove_member(self.actor, member_id)
+        """Their access, their open sockets, and their keys and webhooks end at once."""
+        handover = self.validated(shapes.HandoverSerializer, request.query_params)
+        members.remove_member(self.actor, member_id, **handover)
         return Response(status=204)
 
 

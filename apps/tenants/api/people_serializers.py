@@ -41,7 +41,16 @@ class MemberFilterSerializer(serializers.Serializer[Any]):
     role = serializers.ChoiceField(Role.choices, required=False)
 
 
-class MemberChangeSerializer(serializers.Serializer[Any]):
+class HandoverSerializer(serializers.Serializer[Any]):
+    take_over = serializers.ListField(
+        child=serializers.UUIDField(),
+        max_length=1000,
+        required=False,
+        help_text="The member's keys and webhooks that go on working, under this key's holder. The others end once the member is no longer an admin.",
+    )
+
+
+class MemberChangeSerializer(HandoverSerializer):
     role = serializers.ChoiceField(INVITABLE_ROLES, required=False)
     needs_guardian = serializers.BooleanField(required=False, help_text="Is under 14.")
 

@@ -1,13 +1,16 @@
 """Forms for bringing people in, and for what they agree to."""
 
 import re
+import uuid
+from collections.abc import Sequence
+from typing import Any, cast
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from apps.tenants import join_codes
 from apps.tenants.invitations import INVITABLE_ROLES
-from apps.tenants.models import Organization
+from apps.tenants.models import Credential, Organization
 from apps.tenants.roles import Role
 from apps.tenants.roster.ages import UnknownAge
 
@@ -97,6 +100,20 @@ class MemberFilterForm(forms.Form):
 class MemberForm(forms.Form):
     role = forms.ChoiceField(label=_("역할"), choices=Role.choices)
     needs_guardian = _under_age()
+
+
+class HandoverForm(forms.Form):
+    take_over = forms.TypedMultipleChoiceField(
+        label=_("내가 넘겨받아 계속 쓸 것"),
+        coerce=uuid.UUID,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+
+    def __init__(self, data: Any, held: Sequence[Credential]) -> None:
+        super().__init__(data)
+        field = cast(forms.ChoiceField, self.fields["take_over"])
+        field.choices = [(credential.id, str(credential)) for credential in held]
 
 
 class PaperConsentForm(forms.Form):

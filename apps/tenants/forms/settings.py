@@ -7,7 +7,7 @@ from django.contrib.postgres.forms import SimpleArrayField
 from django.utils.translation import gettext_lazy as _
 
 from apps.language.text import one_line
-from apps.tenants import audit_log, consent, keys, usage
+from apps.tenants import audit_words, consent, keys, usage
 from apps.tenants.models import ApiKey, Department, Membership, Organization
 from apps.tenants.roles import Audience, Role, Scope
 
@@ -47,6 +47,7 @@ class KeyForm(forms.Form):
     )
     scopes = forms.MultipleChoiceField(
         label=_("할 수 있는 일"),
+        help_text=_("교직원 자료를 읽지 않는 키는 질문하기, 검색하기, 문서 읽기만 할 수 있습니다."),
         choices=Scope.choices,
         initial=[Scope.ASK, Scope.SEARCH],
         widget=forms.CheckboxSelectMultiple,
@@ -104,7 +105,7 @@ class AuditFilterForm(forms.Form):
         label=_("한 일"),
         max_length=60,
         required=False,
-        widget=forms.Select(choices=[("", _("전체")), *audit_log.THINGS.items()]),
+        widget=forms.Select(choices=[("", _("전체")), *audit_words.THINGS.items()]),
     )
     user_id = forms.UUIDField(label=_("구성원"), required=False, widget=forms.Select)
     key_id = forms.UUIDField(label=_("API 키"), required=False, widget=forms.Select)

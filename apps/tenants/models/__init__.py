@@ -2,6 +2,7 @@ from apps.tenants.models.accounting import Charge, IdempotentRequest, KnowledgeC
 from apps.tenants.models.core import (
     ApiKey,
     AuditEntry,
+    Credential,
     Department,
     Membership,
     Organization,
@@ -19,6 +20,7 @@ __all__ = [
     "AuditEntry",
     "Charge",
     "Consent",
+    "Credential",
     "Department",
     "IdempotentRequest",
     "Invitation",

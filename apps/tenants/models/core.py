@@ -12,7 +12,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from apps.tenants.roles import Audience, Role
+from apps.tenants.roles import EVERY_SCOPE, Audience, Role, Scope
 from apps.tenants.scope import current_organization_id
 
 
@@ -169,13 +169,37 @@ class Membership(TenantModel):
         return str(self.user)
 
 
-class ApiKey(TenantModel):
+class Credential(TenantModel):
+    """A way into the organisation, or out of it, that lasts only while its holder manages it."""
+
+    # Who made it, or last saw its secret, or took it over. Empty for the operator's own.
+    holder = models.ForeignKey(Membership, models.SET_NULL, null=True, related_name="+")
+
+    # The audit actions for its end and for a new holder.
+    ENDED: ClassVar[str]
+    TAKEN_OVER: ClassVar[str]
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def working(cls) -> models.QuerySet[Any]:
+        raise NotImplementedError
+
+    def end(self) -> None:
+        raise NotImplementedError
+
+
+class ApiKey(Credential):
+    ENDED, TAKEN_OVER = "key.revoked", "key.taken_over"
+
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, db_index=True)
     hint = models.CharField(max_length=4)
     # The secret from before the last rotation, and the end of its overlap with the new one.
     previous_digest = models.CharField(max_length=64, blank=True)
     previous_until = models.DateTimeField(null=True)
+    previous_holder = models.ForeignKey(Membership, models.SET_NULL, null=True, related_name="+")
     scopes = ArrayField(models.CharField(max_length=40))
     audience = models.CharField(max_length=20, choices=Audience, default=Audience.STAFF)
     expires_at = models.DateTimeField(null=True)
@@ -183,6 +207,23 @@ class ApiKey(TenantModel):
     revoked_at = models.DateTimeField(null=True)
     # The plan's limit applies too, whichever is lower.
     requests_per_minute = models.PositiveIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({_('API 키')})"
+
+    @classmethod
+    def working(cls) -> models.QuerySet[Any]:
+        return cls.objects.filter(revoked_at=None).exclude(expires_at__lte=timezone.now())
+
+    def end(self) -> None:
+        self.revoked_at = timezone.now()
+        self.save(update_fields=["revoked_at"])
+
+    @property
+    def scope_labels(self) -> list[str]:
+        if EVERY_SCOPE in self.scopes:
+            return [str(_("할 수 있는 모든 일"))]
+        return [str(scope.label) for scope in Scope if scope in self.scopes]
 
     @property
     def has_expired(self) -> bool:

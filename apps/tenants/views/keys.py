@@ -32,7 +32,7 @@ def api_keys(request: HttpRequest, actor: Actor) -> HttpResponse:
     context = {
         "form": form,
         "secret": revealed(request),
-        "keys": keys.unrevoked_keys().order_by("created_at"),
+        "keys": keys.unrevoked_keys().select_related("holder__user").order_by("created_at"),
     }
     return render(request, "tenants/keys.html", context, status=form_status(form))
 

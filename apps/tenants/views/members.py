@@ -1,6 +1,7 @@
 """The list of members, and each member's own page."""
 
 import uuid
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -8,12 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from apps.tenants import consent, members
+from apps.tenants import consent, credentials, members
 from apps.tenants.actors import Actor
-from apps.tenants.forms.people import MemberFilterForm, MemberForm, PaperConsentForm
+from apps.tenants.forms.people import HandoverForm, MemberFilterForm, MemberForm, PaperConsentForm
+from apps.tenants.models import Membership
 from apps.tenants.pages import checked, form_status, page, refusal_on, submitted
 from apps.tenants.refusals import Forbidden, one
-from apps.tenants.roles import Role, Scope
+from apps.tenants.roles import MANAGERS, Role, Scope
 
 _MEMBERS_ON_A_PAGE = 50
 
@@ -33,8 +35,13 @@ def member(request: HttpRequest, actor: Actor, member_id: uuid.UUID) -> HttpResp
         submitted(request), initial={"role": found.role, "needs_guardian": found.needs_guardian}
     )
     if form.is_valid():
+        is_demotion = form.cleaned_data["role"] not in MANAGERS
+        if is_demotion and (dialog := _handover_dialog(request, actor, found, form)):
+            return dialog
         with refusal_on(form):
-            changed = members.change_member(actor, member_id, **form.cleaned_data)
+            changed = members.change_member(
+                actor, member_id, **form.cleaned_data, **_handover(request, found)
+            )
             messages.success(request, _("저장했습니다."))
             return redirect(
                 "ask" if changed == actor.membership else "members", actor.organization.slug
@@ -42,15 +49,38 @@ def member(request: HttpRequest, actor: Actor, member_id: uuid.UUID) -> HttpResp
     context = {
         "member": found,
         "form": form,
+        "has_credentials": bool(credentials.held_by(found)),
         "paper": PaperConsentForm(),
         "consents": found.consents.select_related("notice").order_by("-created_at"),
     }
     return render(request, "tenants/member.html", context, status=form_status(form))
 
 
+def _handover_dialog(
+    request: HttpRequest, actor: Actor, leaving: Membership, change: MemberForm | None = None
+) -> HttpResponse | None:
+    """None once it has been answered, or if the member holds nothing that would end."""
+    if "confirmed" in request.POST or not (held := credentials.held_by(leaving)):
+        return None
+    context = {
+        "member": leaving,
+        "held": held,
+        "change": change,
+        "form": leaving != actor.membership and HandoverForm(None, held),
+    }
+    return render(request, "tenants/handover.html", context)
+
+
+def _handover(request: HttpRequest, leaving: Membership) -> dict[str, Any]:
+    return checked(HandoverForm(request.POST, credentials.held_by(leaving)))
+
+
 @page(Scope.MANAGE, ["POST"])
 def remove(request: HttpRequest, actor: Actor, member_id: uuid.UUID) -> HttpResponse:
-    members.remove_member(actor, member_id)
+    found = one(members.listed(actor), id=member_id)
+    if dialog := _handover_dialog(request, actor, found):
+        return dialog
+    members.remove_member(actor, member_id, **_handover(request, found))
     messages.success(request, _("구성원에서 뺐습니다."))
     if actor.membership and actor.membership.id == member_id:
         return redirect("home")
@@ -76,7 +106,10 @@ def leave(request: HttpRequest, actor: Actor) -> HttpResponse:
     if not actor.membership:
         raise Forbidden
     if "confirmed" not in request.POST:
-        context = {"is_last_owner": members.is_last_owner(actor.membership)}
+        context = {
+            "is_last_owner": members.is_last_owner(actor.membership),
+            "held": credentials.held_by(actor.membership),
+        }
         return render(request, "tenants/leave.html", context)
     members.remove_member(actor, actor.membership.id)
     messages.success(request, _("기관에서 나왔습니다."))

@@ -63,7 +63,7 @@ def audit(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = AuditFilterForm(request.GET)
     entries = audit_log.entries(actor, **checked(form))
     shown = Paginator(entries, _ENTRIES_ON_A_PAGE).get_page(request.GET.get("page"))
-    context = {"form": form, "page": shown, "lines": audit_log.named(list(shown))}
+    context = {"form": form, "page": shown, "lines": audit_log.named(actor, list(shown))}
     return render(request, "tenants/audit.html", context)
 
 

@@ -1,0 +1,11 @@
+"""What the audit log calls the glossary's entries."""
+
+import uuid
+from collections.abc import Collection, Iterator
+
+from apps.search.models import GlossaryEntry
+from apps.tenants.actors import Actor
+
+
+def names(actor: Actor, ids: Collection[uuid.UUID]) -> Iterator[tuple[uuid.UUID, str]]:
+    yield from GlossaryEntry.objects.filter(id__in=ids).values_list("id", "everyday")
