@@ -63,10 +63,15 @@ def write_files(archive: zipfile.ZipFile, names: Iterable[str]) -> list[str]:
 
 
 @contextlib.contextmanager
-def reading(path: Path, kind: str) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
-    """The archive and its manifest, after every checksum in it has been checked."""
+def reading(
+    path: Path, kind: str, content: IO[bytes] | None = None
+) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+    """The archive and its manifest, after every checksum in it has been checked.
+
+    `content` is read in place of the file at `path`, which then only names it in messages.
+    """
     try:
-        archive = zipfile.ZipFile(path)
+        archive = zipfile.ZipFile(content or path)
         damaged = archive.testzip()
         manifest = json.loads(archive.read(_MANIFEST))
         found = (manifest["kind"], manifest["version"])

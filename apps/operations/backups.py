@@ -1,5 +1,6 @@
 """Back up and restore the whole installation. Both run as the tables' owner."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -16,7 +17,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from apps.operations import archives, tables
+from apps.operations import archives, sealing, tables
 from apps.operations.archives import BadArchive
 from apps.operations.exporting import snapshot
 from apps.tenants.models import Organization, User
@@ -28,8 +29,13 @@ _OUR_FUNCTIONS = r"SELECT oid::regprocedure::text FROM pg_proc WHERE proname LIK
 
 def back_up(path: Path) -> list[str]:
     """Safe while the service runs. Returns the files that rows name but the storage has lost."""
-    with archives.new_private_file(path) as target, archives.writing(target) as archive:
-        with tempfile.NamedTemporaryFile(dir=path.parent) as dump:
+    with (
+        archives.new_private_file(path) as file,
+        sealing.sealed(file) if settings.PRODUCTION else contextlib.nullcontext(file) as target,
+        archives.writing(target) as archive,
+    ):
+        # Not beside the backup, in a folder that may be shared or copied elsewhere.
+        with tempfile.NamedTemporaryFile(dir=settings.HOME) as dump:
             with snapshot(), connection.cursor() as cursor:
                 cursor.execute("SELECT pg_export_snapshot()")
                 _run("pg_dump", ["--format=custom", f"--snapshot={cursor.fetchone()[0]}"], dump)
@@ -51,7 +57,10 @@ def back_up(path: Path) -> list[str]:
 def restore(path: Path) -> None:
     if Organization.objects.exists() or User.objects.exists():
         raise BadArchive("This instance holds data. Restore into a new GYOJEONG_HOME or database.")
-    with archives.reading(path, KIND) as (archive, manifest):
+    with (
+        sealing.unsealed(path) as plain,
+        archives.reading(path, KIND, plain) as (archive, manifest),
+    ):
         known = MigrationLoader(None).disk_migrations
         if any(tuple(migration) not in known for migration in manifest["migrations"]):
             raise BadArchive(f"{path} was made by a later release. Upgrade first.")

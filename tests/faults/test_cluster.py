@@ -2,10 +2,15 @@
 
 import json
 import stat
+import subprocess
+import sys
+import zipfile
 
 import psycopg
 import pytest
+from django.conf import settings
 
+from apps.operations.sealing import sealed, unsealed
 from apps.operations.tables import tenant_tables
 from config.launcher.home import SUPERUSER
 from tests.faults.cluster import Machine, plain_environment
@@ -13,6 +18,7 @@ from tests.support.s3 import WEED
 from tests.support.school import at_once
 from tests.support.waiting import eventually
 
+PRODUCTION = {"GYOJEONG_ENV": "production", "GYOJEONG_SMTP_HOST": "127.0.0.1"}
 RULES = """# 기숙사 규정
 
 제1조(점호) 기숙사의 저녁 점호는 오후 10시에 한다.
@@ -74,6 +80,18 @@ def test_files_go_to_s3_and_leave_it_with_their_organisation(cluster):
     assert cluster.s3.names(school.id) == []
 
 
+def test_a_backup_in_production_is_encrypted(cluster, library, tmp_path):
+    environment = cluster.console.home.environment(cluster.console.environment)
+    command = [sys.executable, "-m", "django", "backup", tmp_path / "backup.zip"]
+    subprocess.run(command, env=environment | PRODUCTION, check=True)
+    assert list(tmp_path.iterdir()) == [tmp_path / "backup.zip"]
+    with zipfile.ZipFile(tmp_path / "backup.zip") as outer:
+        assert outer.namelist() == ["key.age", "backup.zip.age"]
+    with unsealed(tmp_path / "backup.zip") as plain, zipfile.ZipFile(plain) as inner:
+        assert RULES.encode() in map(inner.read, inner.namelist())
+        assert json.loads(inner.read("manifest.json"))["secret_key"] is None
+
+
 def test_a_backup_restored_into_an_empty_home_gives_the_same_answers(cluster, library, tmp_path):
     school, document = library
     correction = "외박은 한 달에 6회까지 신청할 수 있다."
@@ -88,8 +106,12 @@ def test_a_backup_restored_into_an_empty_home_gives_the_same_answers(cluster, li
     assert made.returncode == 0, made.stderr
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
 
+    # As production's are. The key inside it is still that of a backup made outside production.
+    encrypted = tmp_path / "encrypted.zip"
+    with encrypted.open("wb") as file, sealed(file) as plain:
+        plain.write(backup.read_bytes())
     empty = Machine(tmp_path / "home", plain_environment())
-    restored = empty.run("restore", backup)
+    restored = empty.run("restore", encrypted, GYOJEONG_SECRET_KEY=settings.SECRET_KEY)
     assert restored.returncode == 0, restored.stderr
     empty.start("up")
     try:

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from apps.operations.archives import BadArchive
@@ -18,9 +19,12 @@ class Command(BaseCommand):
             missing = back_up(options["file"])
         except (BadArchive, OSError) as error:
             raise CommandError(error) from None
-        self.stdout.write(
-            f"Wrote {options['file']}. It holds every school's data: keep it private."
+        advice = (
+            "It is encrypted, and only this GYOJEONG_SECRET_KEY opens it: keep a copy of that apart."
+            if settings.PRODUCTION
+            else "It holds every school's data: keep it private."
         )
+        self.stdout.write(f"Wrote {options['file']}. {advice}")
         if missing:
             raise CommandError(
                 f"It lacks files that the storage no longer has: {', '.join(missing[:20])}. "
