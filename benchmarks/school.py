@@ -60,6 +60,11 @@ class School:
     def upload_all(self, paths: Iterable[Path]) -> dict[str, str]:
         return {path.name: self.upload(path.name, path.read_bytes()) for path in paths}
 
+    def download(self, path: str) -> int:
+        """How many bytes came."""
+        with self._api.stream("GET", path) as reply:
+            return sum(map(len, reply.raise_for_status().iter_bytes()))
+
     def delete(self, document_id: str) -> None:
         self._api.delete(f"/documents/{document_id}").raise_for_status()
 

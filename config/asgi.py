@@ -2,10 +2,10 @@
 
 import os
 
+import django
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 
-django_application = get_asgi_application()
+django.setup(set_prefix=False)
 
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
@@ -13,6 +13,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from apps.jobs.sockets import same_origin_only  # noqa: E402
 from config.body_limit import limit_body  # noqa: E402
 from config.safeguards import refuse_unsafe_role  # noqa: E402
+from config.sending import SparingHandler  # noqa: E402
 from config.urls import socket_patterns  # noqa: E402
 
 if settings.PRODUCTION:
@@ -20,7 +21,7 @@ if settings.PRODUCTION:
 
 application = ProtocolTypeRouter(
     {
-        "http": limit_body(django_application),
+        "http": limit_body(SparingHandler()),
         "websocket": same_origin_only(AuthMiddlewareStack(URLRouter(socket_patterns))),
     }
 )

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from boto3.s3.transfer import TransferConfig
 from botocore.config import Config
+from django.core.files import File
+from smart_open.s3 import Reader
 from storages.backends.s3 import S3Storage
 
 
@@ -11,6 +14,14 @@ class Bucket(S3Storage):
         return super().get_default_settings() | {
             # Jobs retry by themselves, and an upload should hear of a failure soon.
             "client_config": Config(connect_timeout=5, retries={"total_max_attempts": 2}),
-            # A larger download is spooled to disk rather than held in memory.
-            "max_memory_size": 8 * 1024 * 1024,
+            # Each thread would hold a part of 8 MB.
+            "transfer_config": TransferConfig(use_threads=False),
         }
+
+    def _open(self, name: str, mode: str = "rb") -> File[bytes]:
+        """Read as the bytes are wanted. The library's own file fetches the whole object first."""
+        if mode != "rb":
+            raise ValueError("A stored file is written whole, with `save`.")
+        stored = super()._open(name, mode).obj
+        reader = Reader(stored.bucket_name, stored.key, defer_seek=True, client=stored.meta.client)
+        return File(reader, name)

@@ -1,7 +1,8 @@
 """Original files leave only through here, after the caller's access check."""
 
-import io
 import json
+import tempfile
+from collections.abc import Iterator
 from pathlib import PurePath
 
 from django.http import FileResponse, HttpResponse
@@ -11,6 +12,7 @@ from apps.documents.models import Chunk, Picture, Version
 from apps.tenants.actors import Actor
 from apps.tenants.refusals import Forbidden
 
+_CHUNKS_AT_ONCE = 200
 _EXPORTED = (
     "heading_path",
     "page",
@@ -45,17 +47,29 @@ def picture_file(picture: Picture) -> HttpResponse:
 
 def records_file(version: Version, as_lines: bool) -> FileResponse:
     """The version's chunks, in the form that an upload reads back."""
-    lines = [
-        json.dumps(_record(chunk), ensure_ascii=False)
-        for chunk in version.chunks.order_by("position")
-    ]
-    text = "\n".join(lines) if as_lines else "[\n" + ",\n".join(lines) + "\n]"
+    opening, between, closing = (b"", b"\n", b"\n") if as_lines else (b"[\n", b",\n", b"\n]\n")
+    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    file.write(opening)
+    for number, chunk in enumerate(_chunks(version)):
+        if number:
+            file.write(between)
+        file.write(json.dumps(_record(chunk), ensure_ascii=False).encode())
+    file.write(closing)
+    file.seek(0)
     return FileResponse(
-        io.BytesIO(f"{text}\n".encode()),
+        file,
         as_attachment=True,
         filename=f"{PurePath(version.filename).stem}.{'jsonl' if as_lines else 'json'}",
         content_type="application/octet-stream",
     )
+
+
+def _chunks(version: Version) -> Iterator[Chunk]:
+    """A few at a time: `iterator` would still bring every row into this process."""
+    chunks, after = version.chunks.order_by("position"), -1
+    while batch := list(chunks.filter(position__gt=after)[:_CHUNKS_AT_ONCE]):
+        yield from batch
+        after = batch[-1].position
 
 
 def _record(chunk: Chunk) -> dict[str, object]:

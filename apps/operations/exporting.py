@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-from django.db import connection, transaction
+from django.db import connection, models, transaction
 from django.forms import model_to_dict
 from django.utils import timezone
 
@@ -79,13 +79,15 @@ def _write_table(archive: zipfile.ZipFile, table: tables.Table) -> int:
 
 def _rows(table: tables.Table) -> Iterator[dict[str, Any]]:
     """As PostgreSQL itself puts them in JSON, which it can read back for every type of column."""
+    holds_files = any(isinstance(field, models.BinaryField) for field in table._meta.local_fields)
+    at_once = 1 if holds_files else _ROWS_AT_ONCE
     with connection.cursor() as cursor:
         cursor.execute(
             f"DECLARE exported CURSOR FOR SELECT to_json(row)::text FROM {table._meta.db_table} row "
             f"WHERE {_WANTED.get(table, 'true')}"
         )
         while True:
-            cursor.execute(f"FETCH {_ROWS_AT_ONCE} FROM exported")
+            cursor.execute(f"FETCH {at_once} FROM exported")
             if not (rows := cursor.fetchall()):
                 break
             yield from (json.loads(text) for (text,) in rows)
