@@ -9,6 +9,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from apps.tenants.calling import IN_A_TRANSACTION
 from config.launcher.home import Home
 from config.launcher.stack import Stack
 from config.launcher.testing import running_models
@@ -99,7 +100,9 @@ def site(stack, database, models):
     stack.start_web("127.0.0.1", port)
     address = f"http://127.0.0.1:{port}"
     stack.wait_until_ready(address)
-    return address
+    yield address
+    lines = "".join(one.log.read_text() for one in stack.processes.values()).splitlines()
+    assert [line for line in lines if IN_A_TRANSACTION in line][:3] == []
 
 
 @pytest.fixture

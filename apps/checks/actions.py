@@ -23,8 +23,9 @@ LONGEST_TEXT = 20_000
 MOST_CLAIMS = 200
 MOST_SOURCES = 50
 LONGEST_SOURCES = 200_000
-# A longer text goes behind the questions of people who are waiting.
-QUICK_CLAIMS = 10
+# What costs more than a few questions goes behind the people who are waiting. The models' time
+# grows with the number of claims, with their length, and with the length of the sources.
+_QUICK_CLAIMS, _QUICK_TEXT, _QUICK_SOURCES = 10, 600, 3_000
 
 
 def own_verifications(actor: Actor) -> QuerySet[Verification]:
@@ -46,8 +47,9 @@ def request_verification(
     if count > MOST_CLAIMS:
         message = _("문장이 너무 많습니다. %(limit)s개 안으로 나누어 주세요.")
         raise Refusal("too_long", message % {"limit": MOST_CLAIMS})
+    given = sum(len(part) for source in sources or [] for part in source.values())
+    _within(given, LONGEST_SOURCES)
     if sources is not None:
-        _within(sum(len(part) for source in sources for part in source.values()), LONGEST_SOURCES)
         sources = [{name: normalize(part) for name, part in source.items()} for source in sources]
     stream = Stream.objects.create(member=actor.membership)
     verification = Verification.objects.create(
@@ -59,7 +61,8 @@ def request_verification(
         sources=sources,
     )
     audit.record(actor, "verification.requested", verification.id)
-    lane = Lane.INTERACTIVE if count <= QUICK_CLAIMS else Lane.BACKGROUND
+    is_quick = count <= _QUICK_CLAIMS and len(text) <= _QUICK_TEXT and given <= _QUICK_SOURCES
+    lane = Lane.INTERACTIVE if is_quick else Lane.BACKGROUND
     enqueue("checks.verify", verification.id, lane, stream_id=stream.id)
     return verification
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.utils import timezone
 
-from apps.checks.actions import QUICK_CLAIMS
 from apps.checks.library import Library
 from apps.checks.models import Verification
 from apps.grounding.claims import Claim, split_claims
@@ -14,7 +13,7 @@ from apps.grounding.verdicts import CheckedClaim, Report
 from apps.grounding.verifier import Verifier
 from apps.jobs import streams
 from apps.jobs.running import Run
-from apps.language.inference.client import Priority, inference
+from apps.language.inference.client import inference
 from apps.tenants import audit
 from apps.tenants.actors import Actor
 
@@ -24,7 +23,7 @@ def verify_text(run: Run) -> None:
     if not verification:
         return
     claims = split_claims(verification.text)
-    models = inference(Priority.INTERACTIVE if len(claims) <= QUICK_CLAIMS else Priority.READING)
+    models = inference()
     if verification.sources is None:
         library = Library(_asker(verification), models=models)
         report = library.report(claims, _with_progress(run, claims, library.check(claims)))

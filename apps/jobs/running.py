@@ -17,7 +17,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.jobs import streams, tracing
+from apps.jobs.lanes import Lane
 from apps.jobs.models import Job, Step
+from apps.language.inference.client import Priority, at_priority
 from apps.tenants import metering
 
 logger = logging.getLogger(__name__)
@@ -28,6 +30,8 @@ _HEARTBEAT_SECONDS = LEASE.total_seconds() / 4
 # The pauses between tries add up to half a minute, which outlasts a restart of any one service.
 _RETRY_SECONDS = (1, 4, 10, 15)
 MOST_TRIES = len(_RETRY_SECONDS) + 1
+# At the local models. So the searches of a report never pass for a pupil's question.
+_PRIORITIES: dict[str, Priority] = {lane: Priority[lane.name] for lane in Lane}
 
 
 class Superseded(Exception):
@@ -121,7 +125,7 @@ def _attempt(job: Job, handlers: Mapping[str, Handler]) -> None:
             _give_up(run, handler, "Stopped, or its worker died")
             return
         try:
-            with _heartbeat(run):
+            with _heartbeat(run), at_priority(_PRIORITIES.get(job.lane, Priority.BACKGROUND)):
                 handlers[job.kind].run(run)
             with run.finishing():
                 pass

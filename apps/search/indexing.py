@@ -80,7 +80,7 @@ def reindex_chunk(run: Run) -> None:
     chunks = Chunk.objects.filter(id=run.subject_id)
     if not (chunk := chunks.first()):
         return
-    models = inference() if run.job.lane == Lane.INTERACTIVE else inference(Priority.BACKGROUND)
+    models = inference()
     terms, vectors = _terms([chunk], models)[0], models.embed([wording.model_text(chunk)])
     model = models.model_name(ModelRole.EMBEDDING)
     with run.finishing():

@@ -10,7 +10,9 @@ class TenantsConfig(AppConfig):
 
     def ready(self) -> None:
         # `invitations` listens for the letters that a worker has sent.
-        from apps.tenants import invitations, isolation, scope  # noqa: F401
+        from apps.language import callers
+        from apps.tenants import calling, invitations, isolation, scope  # noqa: F401
 
+        callers.install(calling.SchoolInScope())
         connection_created.connect(scope.attach)
         post_migrate.connect(isolation.grant_app_role, sender=self)

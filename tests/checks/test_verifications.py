@@ -105,3 +105,20 @@ def test_a_job_that_gives_up_leaves_every_claim_unchecked(school):
 def test_every_reason_has_wording():
     for code in Why:
         assert "%(" not in reason_text(Reason(code, "가", "나"))
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "lane"),
+    [
+        (TRUE, RULE, "interactive"),
+        (f"{TRUE} " * 11, RULE, "background"),
+        (f"{'신입생과 재학생과 ' * 70}{TRUE}", RULE, "background"),
+        (TRUE, f"{RULE}\n" * 100, "background"),
+    ],
+    ids=["short", "many claims", "one long claim", "long sources"],
+)
+def test_costly_work_goes_behind_the_questions(school, text, source, lane):
+    with school.scope(), transaction.atomic():
+        asked = request_verification(school.operator, text, [{"text": source}])
+        assert Job.objects.get(subject_id=asked.id).lane == lane
+        transaction.set_rollback(True)

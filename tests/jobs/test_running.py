@@ -6,8 +6,10 @@ import pytest
 from django.utils import timezone
 
 from apps.jobs import queue
+from apps.jobs.lanes import Lane
 from apps.jobs.models import Event, Job, Stream
-from apps.jobs.running import MOST_TRIES, Handler, run_job
+from apps.jobs.running import MOST_TRIES, Handler, run_claimed, run_job
+from apps.language.inference.client import inference
 from config.logs import JsonFormatter
 
 
@@ -113,3 +115,10 @@ def test_a_job_that_kills_every_worker_stops_even_if_giving_up_fails_too(job):
             attempt(job, dies)
     attempt(job, dies, gives_up_badly)
     assert (job.status, kinds(job)) == ("failed", [])
+
+
+@pytest.mark.parametrize("lane", Lane)
+def test_a_job_calls_the_models_at_its_lanes_priority(job, lane):
+    job.lane, seen = lane, []
+    run_claimed(job, {"test": Handler(lambda run: seen.append(inference().priority))})
+    assert [priority.name for priority in seen] == [lane.name]

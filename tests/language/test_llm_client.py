@@ -5,6 +5,7 @@ import dataclasses
 import pytest
 from pydantic import BaseModel, Field
 
+from apps.language.callers import caller
 from apps.language.llm import failures
 from apps.language.llm.client import WritingModel
 from apps.language.llm.configuration import ModelRole, configured
@@ -182,3 +183,13 @@ def test_only_our_own_variables_switch_it_on():
     ):
         with pytest.raises(failures.Misconfigured, match="GYOJEONG_LLM_"):
             configured(claude | fault)
+
+
+def test_the_caller_lets_go_after_each_use_of_the_database(model, meter, provider, monkeypatch):
+    """The meter and `on_text` both write to it."""
+    steps, reserve = [], meter.reserve
+    monkeypatch.setattr(meter, "reserve", lambda tokens: steps.append("used") or reserve(tokens))
+    monkeypatch.setattr(caller(), "before_waiting", lambda: steps.append("let go"))
+    provider.respond(lambda request: steps.append("asked") or "네")
+    model.write(HELLO, on_text=lambda text: steps.append("used"))
+    assert steps == ["used", "let go", "asked", "used", "let go"]

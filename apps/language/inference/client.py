@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from apps.language.callers import caller
 from apps.language.inference.catalogue import ModelRole
 
 _TIMEOUT_SECONDS = 600
@@ -87,7 +88,13 @@ class Inference:
     def _call(self, operation: str, items: Sequence[Any]) -> list[Any]:
         if not items:
             return []
-        request = {"operation": operation, "items": list(items), "priority": self.priority}
+        request = {
+            "operation": operation,
+            "items": list(items),
+            "priority": self.priority,
+            "school": caller().school(),
+        }
+        caller().before_waiting()
         try:
             with socket.socket(socket.AF_UNIX) as connection:
                 connection.connect(self.path)

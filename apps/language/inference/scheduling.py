@@ -1,59 +1,93 @@
-"""Share the cores between people who are waiting and bulk work.
+"""Share the cores between schools, and between people who are waiting and bulk work.
 
-A request is split into single inputs on one priority queue, so a question overtakes an upload
-after at most one input's time.
+An input cannot be interrupted, and a long one takes seconds. So each priority has threads of its
+own, and the operating system shares the cores between them: a question never waits for bulk work,
+and bulk work never stops. Within a priority, the school that has had the least time goes next.
 """
 
-import heapq
-import itertools
+import os
+import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from apps.language.inference.client import Priority
 
 Operation = Callable[[Any], Any]
-_Waiting = tuple[int, int, Operation, Any, Future[Any]]
-# Between its calls here, a question needs a core for the database and for reading statements.
-_LULL_SECONDS = 1.0
+# Linux gives a thread at 8 a sixth of the time of one at 0, and a thread at 10 a ninth.
+_NICENESS = {Priority.INTERACTIVE: 0, Priority.READING: 8, Priority.BACKGROUND: 10}
+
+
+class _Input(NamedTuple):
+    operation: Operation
+    item: Any
+    result: Future[Any]
+
+
+@dataclass
+class _School:
+    waiting: deque[_Input] = field(default_factory=deque)
+    running: int = 0
+    seconds: float = 0.0
 
 
 class Scheduler:
-    """One of several threads does no bulk work until there has been a lull in the questions."""
+    def __init__(self, cores: int) -> None:
+        self._pools = {
+            # Twice the threads that one school may hold, so that another's question starts at once.
+            priority: _Pool(cores * 2 if priority == Priority.INTERACTIVE else cores, cores, nice)
+            for priority, nice in _NICENESS.items()
+        }
 
-    def __init__(self, threads: int, lull: float = _LULL_SECONDS) -> None:
-        self._waiting: list[_Waiting] = []
-        self._arrivals, self._changed = itertools.count(), threading.Condition()
-        self._lull, self._quiet_from = lull, 0.0
-        for number in range(threads):
-            threading.Thread(target=self._work, args=[number == 1], daemon=True).start()
+    def map(self, operation: Operation, items: list[Any], priority: int, school: str) -> list[Any]:
+        inputs = [_Input(operation, item, Future()) for item in items]
+        self._pools[Priority(priority)].add(school, inputs)
+        return [one.result.result() for one in inputs]
 
-    def map(self, operation: Operation, items: list[Any], priority: int) -> list[Any]:
-        futures: list[Future[Any]] = [Future() for _ in items]
+
+class _Pool:
+    def __init__(self, threads: int, most_for_one_school: int, niceness: int) -> None:
+        self._most = most_for_one_school
+        self._schools: dict[str, _School] = {}
+        self._changed = threading.Condition()
+        # The time that the school last served had had. One that arrives starts from there, so
+        # that it neither saves up turns while idle nor pays for ever for a busy hour.
+        self._level = 0.0
+        for _ in range(threads):
+            threading.Thread(target=self._work, args=[niceness], daemon=True).start()
+
+    def add(self, name: str, inputs: list[_Input]) -> None:
         with self._changed:
-            if priority == Priority.INTERACTIVE:
-                self._quiet_from = time.monotonic() + self._lull
-            for item, future in zip(items, futures, strict=True):
-                arrival = next(self._arrivals)
-                heapq.heappush(self._waiting, (priority, arrival, operation, item, future))
+            school = self._schools.setdefault(name, _School())
+            school.seconds = max(school.seconds, self._level)
+            school.waiting.extend(inputs)
             self._changed.notify_all()
-        return [future.result() for future in futures]
 
-    def _work(self, makes_way: bool) -> None:
+    def _work(self, niceness: int) -> None:
+        if sys.platform == "linux":  # Elsewhere this would slow the whole process.
+            os.nice(niceness)
         while True:
-            *_, operation, item, future = self._next(makes_way)
+            school, (operation, item, result) = self._take()
+            started = time.thread_time()
             try:
-                future.set_result(operation(item))
+                result.set_result(operation(item))
             except Exception as error:
-                future.set_exception(error)
+                result.set_exception(error)
+            with self._changed:
+                school.running -= 1
+                school.seconds += time.thread_time() - started
 
-    def _next(self, makes_way: bool) -> _Waiting:
+    def _take(self) -> tuple[_School, _Input]:
         with self._changed:
-            while True:
-                self._changed.wait_for(lambda: self._waiting)
-                pause = self._quiet_from - time.monotonic() if makes_way else 0.0
-                if pause <= 0 or self._waiting[0][0] == Priority.INTERACTIVE:
-                    return heapq.heappop(self._waiting)
-                self._changed.wait(pause)
+            ready = self._changed.wait_for(self._ready)
+            school = min(ready, key=lambda school: (school.seconds, school.running))
+            self._level = max(self._level, school.seconds)
+            school.running += 1
+            return school, school.waiting.popleft()
+
+    def _ready(self) -> list[_School]:
+        return [one for one in self._schools.values() if one.waiting and one.running < self._most]

@@ -13,7 +13,7 @@ from apps.language.inference.catalogue import LocalModel, ModelRole
 from apps.language.inference.models import OnnxModel
 from apps.language.inference.scheduling import Operation, Scheduler
 
-_MOST_THREADS = 8
+_MOST_CORES = 8
 
 
 def load_operations(load: type[OnnxModel]) -> dict[str, Operation]:
@@ -55,12 +55,12 @@ class Server(socketserver.ThreadingUnixStreamServer):
         super().__init__(str(path), _Handler)
         self.operations = load_operations(load)
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.scheduler = Scheduler(min(cores or 1, _MOST_THREADS))
+        self.scheduler = Scheduler(min(cores or 1, _MOST_CORES))
 
-    def answer(self, operation: str, items: list[Any], priority: int) -> list[Any]:
+    def answer(self, operation: str, items: list[Any], priority: int, school: str) -> list[Any]:
         if operation == "model":
             return [self.operations[operation](item) for item in items]
-        return self.scheduler.map(self.operations[operation], items, priority)
+        return self.scheduler.map(self.operations[operation], items, priority, school)
 
 
 class _Handler(socketserver.StreamRequestHandler):

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from apps.language.callers import caller
 from apps.language.llm import failures
 from apps.language.llm.configuration import Configuration, ModelRole, configured
 from apps.language.llm.messages import Reply, Request, ToolCall
@@ -96,6 +97,7 @@ class WritingModel:
                     pause = failure.retry_after
                 if pause > _LONGEST_PAUSE:
                     raise
+                caller().before_waiting()
                 time.sleep(pause * random.uniform(1, 1.25))
 
     def _try(
@@ -113,6 +115,7 @@ class WritingModel:
         self._meter.reserve(prompt_tokens + max_tokens)
         started, chunks, text = time.monotonic(), [], ""
         try:
+            caller().before_waiting()
             for chunk in providers.stream(
                 self.configuration, model, request, max_tokens, schema, tools
             ):
@@ -120,6 +123,7 @@ class WritingModel:
                 text += chunk.text
                 if on_text and chunk.text:
                     on_text(normalize(text))
+                    caller().before_waiting()
                 if time.monotonic() - started > _LONGEST_CALL:
                     raise failures.CutOff(f"The reply took more than {_LONGEST_CALL} s.")
         finally:
