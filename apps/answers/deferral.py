@@ -5,7 +5,7 @@ import re
 from apps.search.references import ATTACHMENT
 
 _ELSEWHERE = re.compile(
-    r"(?:따로|별도로?)\s?(?:\S+\s){0,2}(?:정한다|정하|공고한다|공지|안내)|소정의?\s?(?:기간|기일|기한|금액|절차|학점)"
+    r"(?:따로|별도로?)\s?(?:\S{1,40}\s){0,2}(?:정한다|정하|공고한다|공지|안내)|소정의?\s?(?:기간|기일|기한|금액|절차|학점)"
     r"|(?:령|규칙|조례|학칙|세칙|내규|규정|정관|지침)(?:으로|로|에서?)\s?정한다|(?:사항|기준|방법|절차)[은는].{0,30}정한다|추후\s?(?:공지|안내|공고)"
 )
 # Words that stand where a value should: the sentence reads like an answer, and is none.

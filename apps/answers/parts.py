@@ -16,7 +16,7 @@ _BETWEEN = re.compile(
     r"|(?<=[되뭐하받있])[고며]\s+|,? and (?=wh|how)"
 )
 _TOPIC = re.compile(r"(.{2,}?)[은는] ")
-_EACH = re.compile(r"(.+?)[은는] 각각 (.+)")
+_EACH = re.compile(r"(.+?)[은는] 각각 (.+)", re.DOTALL)
 _AND = re.compile(r"(?<=[가-힣]{2})(?:과|와|이?랑|하고) |, ")
 
 

@@ -25,7 +25,7 @@ LENGTHS = {
     QuestionType.OTHER: (800, 2000),
 }
 
-_COMPLEX = re.compile(r"\?.*\S.*\?|차이|비교|각각|difference|compare", re.IGNORECASE)
+_COMPLEX = re.compile(r"\?[^\S\n]*+\S.*\?|차이|비교|각각|difference|compare", re.IGNORECASE)
 _TERM = re.compile(
     r"(?:이란|란|[이가]라는 (?:게|것은))\s?(?:무엇|뭐|뭔|\?|$)|무슨 (?:뜻|의미)|[뜻]이|정의[가는]"
     r"|^\S+(?: \S+)?[이가] (?:뭔가요|뭐예요|뭐야|무엇인가요)|what does .* mean|^define",

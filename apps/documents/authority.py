@@ -16,7 +16,9 @@ class Authority(models.TextChoices):
     OTHER = "other", _("그 밖의 자료")
 
 
-_ASIDE = re.compile(r"[(\[<〈][^)\]>〉]*[)\]>〉]|[\d.\s_-]+|(?:전문|최종|개정|일부|전부)본?\s*$")
+_ASIDE = re.compile(
+    r"[(\[<〈][^)\]>〉]{0,200}+[)\]>〉]|[\d.\s_-]+|(?:전문|최종|개정|일부|전부)본?\s*$"
+)
 # A Korean title ends with what it is: 학칙 시행세칙 is a 세칙, and 학칙 개정 안내 a notice.
 _KINDS = (
     (Authority.STATUTES, re.compile(r"(?:학칙|학교규칙|정관|헌장)$")),

@@ -23,7 +23,7 @@ _RELATIVE_TERMS = {
 _DAY = r"(?:(20\d\d)\s*[.년/-]\s*)?(\d{1,2})\s*[.월/-]\s*(\d{1,2})(?!\d)\s*[.일]?"
 _DATE = re.compile(rf"(?<![\d.]){_DAY}")
 _DEADLINE = re.compile(r"기간|기한|마감|까지|접수|일시")
-_DATED_LINE = re.compile(rf"^(?:(?:작성|시행|공고|게시)일자?\s*:?\s*)?{_DAY}$", re.MULTILINE)
+_DATED_LINE = re.compile(rf"^(?:(?:작성|시행|공고|게시)일자?\s*+:?\s*+)?{_DAY}$", re.MULTILINE)
 _OPENING = 300
 
 

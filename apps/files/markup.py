@@ -10,7 +10,7 @@ from apps.files.decoding import decode_exactly
 from apps.files.unreadable import Unreadable
 
 Element = Any
-_DOCTYPE = re.compile(rb"<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)
+_DOCTYPE = re.compile(rb"<!DOCTYPE[^\[<>]*+(?:\[(?:(?!<!DOCTYPE).)*?\]\s*+)?>", re.DOTALL)
 _OWN_ENTITY = re.compile(rb"&(?!#|(?:amp|lt|gt|quot|apos);)")
 # A UTF-16 mark, or a declaration such as <?xml version="1.0" encoding="euc-kr"?>.
 _NOT_UTF8 = re.compile(rb"""\xff\xfe|\xfe\xff|<\?xml[^>]*encoding=["'](?!utf-?8)""", re.IGNORECASE)

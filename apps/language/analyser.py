@@ -90,7 +90,7 @@ _EMPTY_ENGLISH = frozenset(
 )
 _LONGEST_TERM = 40
 _LATIN_OR_NUMBER = re.compile(r"[a-z]+[a-z0-9]*\+?|\d+(?:,\d{3})*(?:\.\d+(?![.\d]))?")
-_COUNTED = re.compile(r"(\d+)\s?(학년|학기|학점|개월|시간|등급|[일주월년명회호급차세])")
+_COUNTED = re.compile(r"(?<!\d)(\d+)\s?(학년|학기|학점|개월|시간|등급|[일주월년명회호급차세])")
 _MIDDLE_DOTS = str.maketrans(dict.fromkeys("ㆍ·‧・･", ","))
 
 

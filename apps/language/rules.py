@@ -22,7 +22,7 @@ _ITEM_LEVELS = (
 _PART = r"(?:본조|본항|본호|전문|제목|조|항|호)\s*"
 # By itself, (변경: 2026. 3. 9.) is a notice's new date.
 _CHANGE = rf"(?:(?:{_PART}|(?:일부|전부|타법)\s*)?(?:개정|신설)|{_PART}(?:이동|변경))"
-_DATES = r"\s*:?\s*['’]?\d{2,4}\s*[.년-]"
+_DATES = r"\s*+:?\s*+['’]?\d{2,4}\s*[.년-]"
 _AMENDMENT = re.compile(
     rf"""[<〈＜]\s*{_CHANGE}{_DATES}[^<>〈〉＜＞]{{0,1500}}[>〉＞]
        | \[\s*{_CHANGE}{_DATES}[^\[\]]{{0,1500}}\]

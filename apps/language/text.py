@@ -36,4 +36,4 @@ def has_hangul(text: str) -> bool:
 
 
 def is_english(text: str) -> bool:
-    return not has_hangul(text) and bool(re.search("[A-Za-z]{2,} [A-Za-z]", text))
+    return not has_hangul(text) and bool(re.search("[A-Za-z]{2} [A-Za-z]", text))

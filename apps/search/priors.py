@@ -15,7 +15,7 @@ _SPENT_PENALTY = 0.35
 _CORRECTED_BONUS = 0.1
 # A 부칙 governs a few people, so the main rule leads unless the question says when its asker entered.
 _ADDENDUM_PENALTY = 0.3
-_NAMES_A_COHORT = re.compile(r"\d\s?(?:학번|학?년도?에?\s?\S*\s?입학)|부칙|경과\s?조치|시행일")
+_NAMES_A_COHORT = re.compile(r"\d\s?(?:학번|학?년도?에?\s?\S{0,20}\s?입학)|부칙|경과\s?조치|시행일")
 # A rule book repeats its rules for narrower groups. Who is in one usually says so when they ask.
 _OTHER_GROUP_PENALTY = 0.15
 _GROUPS = [

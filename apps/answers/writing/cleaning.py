@@ -5,9 +5,11 @@ import re
 from apps.grounding.claims import CITATION_MARK
 
 _TAGS = "think|thinking|thought|reasoning|scratchpad|analysis|reflection"
-_THINKING = re.compile(rf"<({_TAGS})>.*?</\1>|\A.*</(?:{_TAGS})>", re.DOTALL | re.IGNORECASE)
+_THINKING = re.compile(
+    rf"<({_TAGS})>(?:(?!<\1>).)*?</\1>|\A.*</(?:{_TAGS})>", re.DOTALL | re.IGNORECASE
+)
 _LOOSE_TAG = re.compile(r"</?(?:answer|response|final_answer)>|^```\w*$", re.I | re.MULTILINE)
-_DECORATION = r"[\s#>*_\[【]*(?:\d[.)]\s*)?[\s*]*"
+_DECORATION = r"[\s#>*_\[【]*+(?:\d[.)][\s*]*+)?"
 _LABEL_END = r"[\s*_\]】]*(?:[:：][\s*_]*|$)"
 # A section of working text. 1단계 and "Step 1" alone are not: a procedure has those too.
 _WORKING = re.compile(

@@ -12,7 +12,9 @@ _HISTORY = re.compile(
     r"[\W\d년월일]*(?:(?:전문|전부|일부|최종)\s*)?(?:제\s*정|개\s*정|시\s*행)[\s:일자]*(?:\d|\W*$)|[\W\d년월일]+$"
 )
 _ADDENDUM = re.compile(r"[\[<(]?(?:부\s*칙|附\s*則)")
-_ENACTED = re.compile(r"\s*[(\[<][^)\]>]*(?:제\s*정|개\s*정)[^)\]>]*[)\]>]$")
+_ENACTED = re.compile(
+    r"(?<!\s)\s*[(\[<](?=[^)\]>]{0,200}+[)\]>]$)[^)\]>]*[제개]\s*정[^)\]>]*[)\]>]$"
+)
 # A long title takes two lines: the first breaks off, or the second only says what kind it is.
 _BREAKS_OFF = re.compile(r"(?:\s(?:및|관한|위한|대한|따른|등)|\S{2}[에의]|[,·ㆍ])$")
 _ONLY_KIND = re.compile(rf"(?:및.*|(?:등?에)?관한.*|시행|운영|관리)?(?:{_KINDS})")
@@ -29,7 +31,7 @@ def regulation_name(line: str) -> str:
     if len(line) > 100 or not _NAME.fullmatch(line.replace(" ", "")) or rule_heading(line):
         return ""
     name = _ENACTED.sub("", _CODE.sub("", line))
-    if re.match(r"\W*(?:전문|전부|일부)?\s*[제개]\s*정\W*\d", name):
+    if re.match(r"\W*+(?:전문|전부|일부)?\s*[제개]\s*정\W*\d", name):
         return ""
     return name.replace(" ", "") if all(len(word) == 1 for word in name.split()) else name
 
@@ -89,7 +91,7 @@ def _title_above(blocks: list[Block], first: int, states_purpose: bool) -> dict[
             if (
                 isinstance(block, Paragraph)
                 and block.category in MARGINS
-                and (name := regulation_name(re.sub(r"[\d\s-]+$", "", text)))
+                and (name := regulation_name(re.sub(r"(?<![\d\s-])[\d\s-]+$", "", text)))
             ):
                 header = header or {at: name}
             continue

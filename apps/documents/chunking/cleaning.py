@@ -12,7 +12,7 @@ from apps.language.text import one_line, tidy
 
 _NEXT_PARAGRAPH = re.compile(r"(?<=다\.)\s*(?=[②-⑳]|제\d+조(?:의\d+)?\([^()]+\)\s+(?:①|이 ))")
 _CAPTION = re.compile(
-    r"[<〈\[【(]?\s*(표|그림|사진|Table|Figure|Fig\.)\s*[\dⅠ-Ⅹ][\d.-]*\s*[>〉\]】).:]?\s.{1,100}(?<!다\.)"
+    r"[<〈\[【(]?\s*(표|그림|사진|Table|Figure|Fig\.)\s*[\dⅠ-Ⅹ][\d.-]*\s{0,40}[>〉\]】).:]?\s.{1,100}(?<!다\.)"
 )
 # Letters spread to fill a cell: 성 명, 국 어 국 문 학 과.
 _SPACED_OUT = re.compile(r"^[가-힣](?:\s[가-힣])+$|(?<!\S)[가-힣](?:\s[가-힣]){3,}(?!\S)")

@@ -8,8 +8,10 @@ from apps.documents.blocks import MARGINS, Block, Category, Heading, Paragraph, 
 from apps.documents.chunking.books import regulation_name
 from apps.documents.chunking.headings import rule_heading
 
-_LEADERS = re.compile(r"(?:[·.…‥ㆍ･․⋯_-] ?){4,}\s*[\d-]{1,9}(?:\s|$)|…+\s*\d{1,4}$")
-_PAGE = re.compile(r"\s+\(?\d{1,4}(?:-\d{1,4}){0,2}\)?$")
+# "총칙 ······ 3" and "총칙 … 3". Only the last four dots are matched: a pattern for the whole row
+# would go over it again from each dot.
+_LEADERS = re.compile(r"(?:[·.…‥ㆍ･․⋯_-] ?){4}\s*+[\d-]{1,9}(?:\s|$)|…\s*+\d{1,4}$")
+_PAGE = re.compile(r"(?<!\s)\s+\(?\d{1,4}(?:-\d{1,4}){0,2}\)?$")
 _NUMBERING = re.compile(r"^[\d\s.)-]+")
 _FEWEST_ENTRIES = 4
 _LONGEST_GAP = 3

@@ -16,7 +16,7 @@ from apps.files.looks import Look, as_read, left_out_of
 from apps.language.text import one_line
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
-_MARKUP = re.compile(r"^#{1,6}[^\S\n]+\S|^\|?\s*:?-{3,}:?\s*\||\*\*\S", re.MULTILINE)
+_MARKUP = re.compile(r"^#{1,6}[^\S\n]+\S|^\|?[^\S\n]*:?-{3,}:?\s*\||\*\*\S", re.MULTILINE)
 _WIDE_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 _HTML_TABLE = re.compile(r"^(<table\b.*?</table>)[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 _TAG = re.compile(r"</?(?:img|a|p|div|span|b|i|u|em|strong|sub|sup|font|center)\b[^<>]*>")

@@ -15,7 +15,7 @@ from apps.language.inference.client import Inference
 from apps.language.sentences import sentences
 
 _ASKS_FOR_FACTS = re.compile(r"일치|(?:내용|이해)(?:으?로|와|과)|이해한|알 수 (?:있|없)")
-_UNDERLINED = re.compile(rf"([{CIRCLED}]) ?<u>(.*?)</u>", re.DOTALL)
+_UNDERLINED = re.compile(rf"([{CIRCLED}]) ?<u>((?:(?!<u>).)*?)</u>", re.DOTALL)
 # Longer than this, an underline is a clause, which cannot stand in for its mark in a sentence.
 _LONGEST_NAME = 25
 # The verifier is weak on paraphrase, so it speaks only when a rival beats the key this clearly.

@@ -16,7 +16,7 @@ _SAME_KEYS, _SAME_KEY_SHARE = 3, 0.75
 _PARTS = "가나다라마바"
 _MARK = rf"[{CIRCLED}]|\[[A-Z]\]|\([{_PARTS}]\)"
 _MENTION = re.compile(rf"({_MARK})(?:\s*[~∼～〜–-]\s*({_MARK}))?")
-_BOX = re.compile(r"[<〈〈＜]\s*보\s*기\s*\d?\s*[>〉〉＞]")
+_BOX = re.compile(r"[<〈〈＜]\s*보\s*기\s*+\d?\s*[>〉〉＞]")
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 
 

@@ -8,12 +8,12 @@ from apps.exams.importing import transcript
 from apps.exams.importing.drafts import YEARS, Draft, DraftSet
 from apps.exams.markup import BOX_TITLE, plain
 
-_RANGE = re.compile(r"\[\s*(\d{1,2})\s*[~∼～〜–-]\s*(\d{1,2})\s*\]\s*(.*)")
-_NUMBERED = re.compile(r"(\d{1,3})\s*\.(?!\d)\s*(.*)")
+_RANGE = re.compile(r"\[\s*(\d{1,2})\s*[~∼～〜–-]\s*(\d{1,2})\s*\]\s*+(.*)")
+_NUMBERED = re.compile(r"(\d{1,3})\s*\.(?!\d)\s*+(.*)")
 _ASKS = re.compile(r"\?|시오")
 _DIRECTION = re.compile(r"물음에\s*답하")
 _KEY_HEADING = re.compile(r"\W*(?:빠른\s*)?정\s*답\s*(?:표|및\s*해설|과\s*해설)?\W*")
-_KEY = re.compile(r"(\d{1,3})\s*[.)번]?[\s|]*(?:정답\s*:?\s*)?([①-⑤])")
+_KEY = re.compile(r"(\d{1,3})\s*+[.)번]?[\s|]*+(?:정답\s*+:?\s*)?([①-⑤])")
 _YEAR = re.compile(r"(\d{4})\s*학년도(?:.{0,20}?(\d{1,2})\s*월)?")
 _RANGE_EDGE = re.compile(r"([┌└])─ \[([A-Z])\] ─[┐┘]")
 # A stem that has not asked anything after this many lines is a numbered line of a passage.

@@ -11,7 +11,7 @@ _OPENER = re.compile(rf"(?:([{CIRCLED}])|\[([A-Z])\]) ?\(")
 _WRAPPED_PART = re.compile(r"(?:^|(?<=[.\n] )|(?<=[.\n]))(\([가-마]\)) ?\(")
 _POWER = re.compile(r"\^(-?\d+(?:\.\d+)?)")
 _BOX_TITLE = re.compile(r"^\s*[<〈〈＜]\s*보\s*기\s*[>〉〉＞](?![은는을를의에와과])\s*")
-_POINTS = re.compile(r"\s*\[\s*(\d)\s*점\s*\]")
+_POINTS = re.compile(r"(?<!\s)\s*\[\s*(\d)\s*점\s*\]")
 # Where a transcript has lost its line breaks, these are the ones that can be told from the text.
 _LOST_BREAKS = [
     (r"(?:^|(?<=[.?!>\n-])) ?(\([가-마]\))(?![은는이가을를의에와과,～~(])\s*", r"\n\1\n"),

@@ -5,7 +5,7 @@ import re
 from apps.language.text import normalize
 
 _DASH = r"[-‐‑‒–—−－ㅡ.]"
-_GAP = rf"[ \t]*{_DASH}?[ \t]*"
+_GAP = rf"[ \t]*+{_DASH}?[ \t]*+"
 # Six digits, then seven that may already be starred. The birth date's shape is checked in code,
 # since \d also matches full-width digits and a range such as [0-3] would not.
 _RESIDENT_NUMBER = re.compile(rf"(?<!\d)\d\d(\d\d)(\d\d){_GAP}(\d)[\d*●]{{6}}(?!\d)")

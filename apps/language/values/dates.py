@@ -13,7 +13,9 @@ _YEAR = r"(?P<year>(?:1[0-9]|2[01])\d\d)"
 _DAY = r"(?P<day>[0-3]?\d)"
 _NUMBERED_MONTH = r"(?P<month>1[0-2]|0?[1-9])"
 # (월), (월요일), 월요일
-WEEKDAY_BESIDE = r"\s?(?:\(\s?(?P<weekday>[월화수목금토일])(?:요일)?\s?[),]|(?P<spelled>[월화수목금토일])요일)"
+WEEKDAY_BESIDE = (
+    r"\s?(?:\(\s?(?P<weekday>[월화수목금토일])(?:요일)?\s?[),]|(?P<spelled>[월화수목금토일])요일)"
+)
 _BEFORE_WEEKDAY = r"(?=\s?\(\s?[월화수목금토일](?:요일)?\s?[),])"
 _DATES = [
     re.compile(rf"(?<![\d.,]){pattern}")

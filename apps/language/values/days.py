@@ -15,7 +15,9 @@ from apps.language.values.quantities import values
 WEEKDAYS = "월화수목금토일"
 _BESIDE = re.compile(WEEKDAY_BESIDE)
 # Between two ends of a range, which may each carry an hour: (월) 09시 ~, 부터.
-_UNTIL = re.compile(r"[^~∼～,/가-힣]{0,9}(?:[가-힣]{0,2}\s?\d+\s?[시분]\s?){0,2}(?:[~∼～–-]|부터|에서)\s?")
+_UNTIL = re.compile(
+    r"[^~∼～,/가-힣]{0,9}(?:[가-힣]{0,2}\s?\d+\s?[시분]\s?){0,2}(?:[~∼～–-]|부터|에서)\s?"
+)
 _NAME = r"[월화수목금토일]"
 _BETWEEN = r"\s?[,·ㆍ/~∼～-]\s?"
 # 월요일, 월~금, 화·목, 월수금, 매주 수, (토 14:00). By itself, 월 is as often "a month".
@@ -26,7 +28,9 @@ _WEEKDAY_RUN = re.compile(
 )
 _NAMED_RUNS = {"평일": range(5), "주중": range(5), "주말": range(5, 7)}
 # 월, 화요일, (수), 목(Thu), Fri
-_LONE_WEEKDAY = re.compile(rf"\(?({_NAME})(?:요일)?\)?(?:\s?\(?[A-Za-z]{{3}}\)?)?|([A-Za-z]{{3}})[a-z]{{0,6}}\.?")
+_LONE_WEEKDAY = re.compile(
+    rf"\(?({_NAME})(?:요일)?\)?(?:\s?\(?[A-Za-z]{{3}}\)?)?|([A-Za-z]{{3}})[a-z]{{0,6}}\.?"
+)
 _ENGLISH_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 

@@ -53,7 +53,10 @@ def _grade_and_class(found: re.Match[str]) -> Iterator[tuple[str, set[str]]]:
 
 
 def _levels(found: re.Match[str]) -> Iterator[tuple[str, set[str]]]:
-    yield GRADE, {grade for level in re.findall("[초중고]", found[0]) for grade in _grades(level, [])}
+    yield (
+        GRADE,
+        {grade for level in re.findall("[초중고]", found[0]) for grade in _grades(level, [])},
+    )
 
 
 def _half_of_primary(found: re.Match[str]) -> Iterator[tuple[str, set[str]]]:
@@ -134,7 +137,9 @@ def qualifiers_in(text: str) -> list[Qualifier]:
         for match in pattern.finditer(text):
             span = Span(*match.span())
             if not any(span.start < other.end and other.start < span.end for other in taken):
-                found += [Qualifier(name, frozenset(members), span) for name, members in read(match)]
+                found += [
+                    Qualifier(name, frozenset(members), span) for name, members in read(match)
+                ]
     return sorted(found, key=lambda one: one.span)
 
 

@@ -110,7 +110,7 @@ _NAME = re.compile(
 )
 # Numbers that only name something.
 _LABEL = re.compile(
-    r"제?\s?\d+\s?조(?!\s?[원\d])(?:\s?의\s?\d+)?|제\s?\d+\s?[항호장절편자](?:의\d+)?|\d+\s?항|(?:별표|별지|서식)\s?\d+"
+    r"제?\s?(?<!\d)\d+\s?조(?!\s?[원\d])(?:\s?의\s?\d+)?|제\s?\d+\s?[항호장절편자](?:의\d+)?|(?<!\d)\d+\s?항|(?:별표|별지|서식)\s?\d+"
     r"|\b(?:article|section|paragraph|passages?|step|source)\s\d+(?:-\d+)?(?:\(\d+\))?(?:(?:,|,? and) \d\b)*",
     re.IGNORECASE,
 )

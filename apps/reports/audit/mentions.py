@@ -20,7 +20,7 @@ _POINTING = re.compile(r"(?:같은|동|이|본|위|해당|현행|관련|그)(?:�
 _NOT_A_NOUN = re.compile(
     r".*(?:[은는이가을를에도며고서면와과나만데로]|[^\w])|또한|한편|특히|먼저|아울러|다만|즉|또|우선|반면|실제|예컨대"
 )
-_PLACE = rf"{rules.ARTICLE.pattern}(?:\([^()]{{1,40}}\))?(?:\s*제?\s*\d+\s*[항호](?:의\d+)?|\s*[①-⑳]항?)*"
+_PLACE = rf"{rules.ARTICLE.pattern}(?:\([^()]{{1,40}}\))?(?:\s*+제?\s*+\d+\s*[항호](?:의\d+)?|\s*[①-⑳]항?)*"
 _ARTICLE = re.compile(_PLACE)
 _TITLE = re.compile(r"[「『《〈]([^「『《〈」』》〉\n]{2,120})[」』》〉](\s?시행(?:령|규칙|세칙))?")
 _YEAR = r"((?:19|20)\d\d)[a-z]?"
@@ -45,12 +45,12 @@ ACCORDING = re.compile(
     r"\s?(?:결과)?(?:에 (?:따르면|의하면|따라|의해|의하여)|을 보면|를 보면),?\s*"
 )
 _ATTRIBUTED = re.compile(
-    rf"(?:(?:19|20)\d\d년\s)?(?:[가-힣]{{1,20}}(?:[원부청소회팀]|센터|대학교?|재단|공단|학회)|[가-힣]{{2,4}}\s(?:교수|박사)(?:팀)?|[A-Z][A-Za-z]+)"
+    rf"(?:(?:19|20)\d\d년\s)?(?:[가-힣]{{1,20}}(?:[원부청소회팀]|센터|대학교?|재단|공단|학회)|[가-힣]{{2,4}}\s(?:교수|박사)(?:팀)?|[A-Z][A-Za-z]{{1,40}})"
     rf"(?:의|이|가|에서)?\s(?:\S{{1,20}}\s){{0,6}}?\S{{0,20}}?{_STUDY}(?={ACCORDING.pattern}|(?:\s결과)?(?:에서|[은는])\S?\s)"
     r"|(?<=[Aa]ccording to )(?:the |an? )?(?:\d{4} )?[A-Z][\w'’-]+(?: [\w'’-]+){0,8}? "
     r"(?:[Rr]eport|[Ss]tudy|[Ss]urvey|Act|Handbook)\b"
 )
-_ISSUER = re.compile(r"[가-힣A-Za-z]{3,}?(?=(?:의|이|가|에서)?\s)")
+_ISSUER = re.compile(r"[가-힣A-Za-z]{3,40}?(?=(?:의|이|가|에서)?\s)")
 _LAW = re.compile(
     rf"(?<![가-힣ㆍ·])[가-힣ㆍ·]{{2,30}}{_RULE}(?:\s시행(?:령|규칙))?(?=에 (?:따르면|의하면))"
 )
@@ -151,7 +151,9 @@ def _dois(text: str) -> Iterator[Mention]:
 def _articles(text: str) -> Iterator[Mention]:
     for found in _ARTICLE.finditer(text):
         label, begin = rules.article_label(found), max(0, found.start() - 130)
-        before = re.sub(r"(?:\s부칙|\s?\(이하[^()]*\))?[\s,*]*$", "", text[begin : found.start()])
+        before = re.sub(
+            r"(?:\s부칙|\s?\(이하[^()]*\))?[\s,*]{0,130}+$", "", text[begin : found.start()]
+        )
         titles = [title for title in _TITLE.finditer(before) if title.end() == len(before)]
         if titles:
             name = titles[0][1] + (titles[0][2] or "")

@@ -5,7 +5,7 @@ import re
 from apps.reports.claims import ClaimType
 
 _LONGEST_BARE_HEADING = 30
-HEADING = re.compile(r"(#{1,6})\s+(.*?)[\s#]*$")
+HEADING = re.compile(r"(#{1,6})\s++((?:(?:[^\S\n]|#)*+[^\s#])*+)[\s#]*$")
 QUOTE_MARK = re.compile(r"(?:>\s?)+")
 NUMBERING = re.compile(r"^(?:[\dⅠ-ⅫIVX]+(?:\.\d+)*[.)]?\s+|[\d.Ⅰ-Ⅻ]+[.)])")
 REFERENCES = re.compile(
@@ -32,7 +32,7 @@ LABEL = re.compile(
     re.IGNORECASE,
 )
 DECORATION = re.compile(
-    r"\\(?=[^\w\s]|_)|\*\*|(?<!\\)!?\[(?=[^\[\]]{0,200}\]\()|(?<!\\)\]\([^()\s]{0,500}\)|<!--.*?-->"
+    r"\\(?=[^\w\s]|_)|\*\*|(?<!\\)!?\[(?=[^\[\]]{0,200}\]\()|(?<!\\)\]\([^()\s]{0,500}\)|<!--(?:(?!<!--).)*?-->"
 )
 QUOTATION = re.compile(r'“[^“”]{1,2000}”|"[^"]{1,2000}"|‘[^‘’]{12,2000}’|(?<!\w)\'[^\']{12,2000}\'')
 # What a report says about itself asserts nothing about the world.

@@ -69,7 +69,9 @@ def is_under_age(written: str, today: date) -> bool | None:
 
 
 def _readings(written: str, today: date) -> Iterator[date]:
-    written = re.sub(r"[t ]\s*(오전|오후)?\s*\d{1,2}:\d\d.*$|(?<=\d{5})\.0+$", "", written[:60])
+    written = re.sub(
+        r"[t ]\s{0,9}(오전|오후)?\s{0,9}\d{1,2}:\d\d(?s:.*)|(?<=\d{5})\.0+$", "", written[:60]
+    )
     # The front of a resident registration number, with the rest masked.
     written = re.sub(r"^(\d{6})-[\d*]+$", r"\1", written)
     numbers = re.findall(r"[0-9]+", written)

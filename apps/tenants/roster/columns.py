@@ -50,7 +50,7 @@ _OWN_GROUP = r"(학생|본인|원생|student)(정보|인적사항|사항|연락�
 def squeezed(text: str) -> str:
     """Without remarks in brackets, spaces, marks or case: "E-Mail (필수)" is "email"."""
     text = unicodedata.normalize("NFKC", text[:_LONGEST_TITLE]).lower()
-    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", text)
+    return re.sub(r"\([^)\n]{0,200}+\)|\[[^\]\n]{0,200}+\]|[\W_]", "", text)
 
 
 def _column_titled(cell: str) -> Column | None:

@@ -8,7 +8,7 @@ from apps.evidence.tables.labels import with_dittos_filled
 from apps.evidence.tables.shapes.records import on_one_line_each
 
 # What stands in the corner of a table with labels on both sides. No form has such a label.
-_CORNER = re.compile(r"구\s?분|항\s?목|순번?|연번|번호|(?i:no\.?)|.*[\\＼].*")
+_CORNER = re.compile(r"구\s?분|항\s?목|순번?|연번|번호|(?i:no\.?)|[^\\＼\n]*+[\\＼].*")
 _MOST_PAIRS = 3
 _LONGEST_LABEL = 20
 # Rows that are enough to tell a form from a table.
