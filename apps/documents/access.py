@@ -87,15 +87,19 @@ def versions_in_force(actor: Actor, on: datetime.date | None = None) -> QuerySet
     if on and not actor.is_staff:
         raise Forbidden
     day = on or timezone.localdate()
+    return readable_versions(actor).filter(
+        ~Exists(replacing_versions(day)), status__in=SEARCHABLE, starts_on__lte=day
+    )
+
+
+def replacing_versions(day: datetime.date) -> QuerySet[Version]:
+    """A subquery for those that have replaced the outer version by that day."""
     begun = Version.objects.filter(status__in=SEARCHABLE, starts_on__lte=day)
     # A withheld edition still replaces the old one: no answer is better than last year's.
-    later = begun.filter(
+    return begun.filter(
         Q(starts_on__gt=OuterRef("starts_on"))
         | Q(starts_on=OuterRef("starts_on"), number__gt=OuterRef("number")),
         document=OuterRef("document"),
-    )
-    return readable_versions(actor).filter(
-        ~Exists(later), status__in=SEARCHABLE, starts_on__lte=day
     )
 
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 from apps.documents import editions, problems
 from apps.documents.access import readable_collections, readable_documents, readable_versions
 from apps.documents.collections import default_collection
-from apps.documents.models import Collection, Document, Version
+from apps.documents.models import READER, Collection, Document, Version
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Stream
 from apps.jobs.queue import enqueue
@@ -110,6 +110,7 @@ def _add_version(
     last = document.versions.order_by("-number").first()
     # Only an upload that names its document brings an old edition back.
     twins = document.versions.filter(sha256=version.sha256).exclude(error_code="internal")
+    twins = twins.exclude(status=Version.Status.FAILED, reader__lt=READER)
     if (twin := twins.order_by("-number").first()) and (twin == last or not is_edition):
         if effective_on and effective_on != twin.effective_on:
             _date(twin, effective_on)
@@ -122,9 +123,12 @@ def _add_version(
 
 
 def _date(version: Version, effective_on: datetime.date | None) -> None:
-    uploaded = timezone.localdate(version.created_at) if version.number > 1 else datetime.date.min
+    first = min([version, *version.other_readings()], key=lambda each: each.number)
+    uploaded = timezone.localdate(first.created_at) if first.number > 1 else datetime.date.min
     version.effective_on, version.starts_on = effective_on, effective_on or uploaded
     version.save(update_fields=None if version._state.adding else ["effective_on", "starts_on"])
+    # Or an earlier reading of the same file would take effect on the date that it had.
+    version.other_readings().update(effective_on=effective_on, starts_on=version.starts_on)
     if effective_on:
         # An undated edition cannot outlast a later one whose date lies before its upload.
         version.document.versions.filter(

@@ -22,10 +22,12 @@ _NOTICE_CHUNKS = 60
 _DOI = re.compile(r"doi(?:\.org/|:\s*)(10\.\d{4,9}/\S{1,150}\w)", re.IGNORECASE)
 
 
-def inherit(version: Version, chunks: list[Chunk]) -> None:
+def inherit(version: Version, chunks: list[Chunk], same_file_as: Version | None = None) -> None:
     """Give each unchanged chunk its predecessor's lineage, and the work that was done on it."""
     others = version.document.versions.exclude(id=version.id).order_by("-number")
-    if not (before := next((other for other in others if other.is_searchable), None)):
+    if not (
+        before := same_file_as or next((other for other in others if other.is_searchable), None)
+    ):
         return
     earlier = list(before.chunks.order_by("position"))
     is_book = len({chunk.heading_path[0] for chunk in chunks}) > 1
@@ -43,7 +45,8 @@ def inherit(version: Version, chunks: list[Chunk]) -> None:
     for old in earlier:
         waiting[key(old)].append(old)
     for chunk in chunks:
-        if chunk.has_picture or not waiting[key(chunk)]:
+        # Another file may have another picture under the same caption.
+        if (chunk.has_picture and not same_file_as) or not waiting[key(chunk)]:
             continue
         old = waiting[key(chunk)].popleft()
         chunk.lineage = old.lineage

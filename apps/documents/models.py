@@ -15,6 +15,9 @@ from apps.jobs.models import Stream
 from apps.tenants.models import Membership, TenantModel, TenantRow
 from apps.tenants.roles import Audience
 
+# Raise it when a parser or the chunker reads any file differently: `rereading.py` does the rest.
+READER = 1
+
 
 class Collection(TenantModel):
     name = models.CharField(max_length=100)
@@ -131,11 +134,17 @@ class Version(TenantModel):
     # Until staff clear it, a version with personal data is for staff only, whatever its collection.
     personal_data_cleared = models.BooleanField(default=False)
     title = models.CharField(max_length=255, blank=True)
+    # The `READER` that last read its file.
+    reader = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["document", "number"], name="one_version_number")
         ]
+
+    def other_readings(self) -> "models.QuerySet[Version]":
+        """The versions that other releases made of the same upload."""
+        return self.document.versions.filter(file=self.file.name).exclude(id=self.id)
 
     @property
     def is_searchable(self) -> bool:
@@ -157,8 +166,11 @@ class Version(TenantModel):
 
     @property
     def has_unread_parts(self) -> bool:
-        """Something hidden, a comment, or a file in an archive that could not be read."""
-        return any(map(problems.is_about_unread_part, self.warnings))
+        """Something hidden, a comment, or a file in an archive that could not be read.
+
+        An earlier reader may have missed any of these.
+        """
+        return self.reader < READER or any(map(problems.is_about_unread_part, self.warnings))
 
     @property
     def described_warnings(self) -> list[dict[str, object]]:

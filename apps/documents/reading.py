@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from apps.documents import editions
 from apps.documents.blocks import Reading, Unreadable
-from apps.documents.models import Chunk, Document, Picture, Version
+from apps.documents.models import READER, Chunk, Document, Picture, Version
 from apps.documents.parsers.child import read_in_child
 from apps.documents.personal import personal_data
 from apps.jobs import streams
@@ -24,23 +24,31 @@ def read_version(run: Run) -> None:
     with run.writing():
         report(version, Version.Status.PROCESSING, 5)
     try:
-        reading = _read(version)
+        reading = read_stored(version)
     except Unreadable as error:
         with run.finishing():
             report(
                 version,
                 Version.Status.FAILED,
                 100,
+                reader=READER,
                 error_code=error.code,
                 error_cause=error.cause,
                 error_where=error.where[-300:],
             )
         return
     with run.finishing():
-        _store(version, reading)
-        warnings = [vars(warning) for warning in reading.warnings]
-        report(version, Version.Status.PROCESSING, 25, warnings=warnings)
-        enqueue("search.index", version.id, Lane.READING, stream_id=run.job.stream_id)
+        store_and_index(version, reading)
+
+
+def store_and_index(
+    version: Version, reading: Reading, same_file_as: Version | None = None
+) -> None:
+    """Call inside the job's last transaction."""
+    _store(version, reading, same_file_as)
+    warnings = [vars(warning) for warning in reading.warnings]
+    report(version, Version.Status.PROCESSING, 25, warnings=warnings, reader=READER)
+    enqueue("search.index", version.id, Lane.READING, stream_id=version.document_id)
 
 
 def give_up(run: Run) -> None:
@@ -59,7 +67,7 @@ def report(version: Version, status: Version.Status, progress: int, **fields: An
         audit.record(None, f"document.{status}", version.document_id, version=version.number)
 
 
-def _read(version: Version) -> Reading:
+def read_stored(version: Version) -> Reading:
     with tempfile.NamedTemporaryFile(prefix="gyojeong-upload-") as copy:
         with version.file.open("rb") as stored:
             shutil.copyfileobj(stored, copy)
@@ -67,14 +75,14 @@ def _read(version: Version) -> Reading:
         return read_in_child(Path(copy.name), version.filename, scans_among_text=True)
 
 
-def _store(version: Version, reading: Reading) -> None:
+def _store(version: Version, reading: Reading, same_file_as: Version | None) -> None:
     chunks = []
     for position, piece in enumerate(reading.pieces):
         fields = {name: value for name, value in vars(piece).items() if name != "image"}
         chunks.append(
             Chunk(version=version, position=position, has_picture=bool(piece.image), **fields)
         )
-    editions.inherit(version, chunks)
+    editions.inherit(version, chunks, same_file_as)
     Chunk.objects.bulk_create(chunks, batch_size=500)
     pictures = (
         Picture(chunk=chunk, image=piece.image)

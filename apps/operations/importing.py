@@ -17,6 +17,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DataError, IntegrityError, connection, models, transaction
 from django.utils import timezone
 
+from apps.documents import rereading
 from apps.documents.access import SEARCHABLE
 from apps.documents.models import Version
 from apps.jobs.lanes import Lane
@@ -97,6 +98,7 @@ class _Import:
                     enqueue(
                         "search.reindex", version.id, Lane.READING, stream_id=version.document_id
                     )
+                rereading.queue_next()
         except BaseException:
             if not Organization.objects.filter(id=organization.id).exists():
                 delete_files(organization.id)
