@@ -14,6 +14,7 @@ from config.launcher.home import Home
 from config.launcher.stack import Stack
 from config.launcher.testing import running_models
 from tests.support.provider import Provider
+from tests.support.schema import start_migrated
 from tests.support.school import School
 from tests.support.waiting import free_port
 
@@ -80,7 +81,7 @@ def stack(provider_server):
 @pytest.fixture(scope="session")
 def database(stack, django_db_blocker):
     """PostgreSQL and Redis. Tests connect as the app's role, under row-level security."""
-    stack.start_data()
+    start_migrated(stack)
     with django_db_blocker.unblock():
         yield
 

@@ -75,7 +75,11 @@ class Stack:
         return self.environment | {"DATABASE_URL": self._urls.owner, "GYOJEONG_APP_ROLE": role}
 
     def start_data(self) -> None:
-        """PostgreSQL and Redis, unless the operator runs their own, and an up-to-date schema."""
+        self.start_services()
+        self.migrate()
+
+    def start_services(self) -> None:
+        """PostgreSQL and Redis, unless the operator runs their own."""
         end_leftovers(self.home)
         compile_catalogues(self.home)
         redis_url = self.environment["REDIS_URL"]
@@ -88,6 +92,8 @@ class Stack:
             database = self.processes["postgres"] = postgres.start(self.home)
             database.wait_until(lambda: postgres.accepts_connections(self.home))
             roles.provision_local(self.home)
+
+    def migrate(self) -> None:
         if self._urls.owner:
             command = [sys.executable, "-m", "django", "migrate"]
             with roles.turn_to_migrate(self._urls.owner):

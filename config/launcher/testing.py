@@ -13,7 +13,7 @@ from typing import Any
 
 from config.launcher.bootstrap import ROOT, cache_folder
 from config.launcher.catalogues import compile_catalogues
-from config.launcher.home import Home
+from config.launcher.home import Home, private_folder
 from config.launcher.stack import Stack
 
 # Where things are installed. Every other setting could point the tests at real data or a provider.
@@ -68,8 +68,10 @@ def _settings(scratch: Path, measured: bool) -> dict[str, str]:
         "GYOJEONG_TESTING": "1",
         "GYOJEONG_TEST_MODELS_HOME": str(models.path),
         "GYOJEONG_INFERENCE_SOCKET": models.environment({})["GYOJEONG_INFERENCE_SOCKET"],
-        # Everyday runs reuse the models' results. A measured one works them all out afresh.
-        "GYOJEONG_TEST_RESULTS": str((scratch if measured else cache_folder()) / "model-results"),
+        # Everyday runs reuse the schema and the models' results. A measured one starts afresh.
+        "GYOJEONG_TEST_KEPT": str(
+            private_folder((scratch if measured else cache_folder()) / "tests")
+        ),
         # Where the tests' own webhook receivers listen.
         "GYOJEONG_WEBHOOK_NETWORKS": "127.0.0.1/32",
         "GYOJEONG_METRICS_TOKEN": secrets.token_hex(16),

@@ -22,6 +22,7 @@ from config.launcher.bootstrap import ROOT
 from config.launcher.home import APP_ROLE, SUPERUSER, Home
 from config.launcher.stack import Stack
 from tests.support.s3 import WEED, S3Server
+from tests.support.schema import start_migrated
 from tests.support.school import School
 from tests.support.waiting import PATIENCE, eventually, free_port
 
@@ -117,7 +118,7 @@ class Cluster:
         self.console = Machine(folder / "console", shared | superuser)
 
     def start(self, schools):
-        self.data.start_data()
+        start_migrated(self.data)
         self._closing.callback(self._stop_machines)
         for web, worker in zip(self.webs, self.workers, strict=True):
             web.start("web")

@@ -27,8 +27,7 @@ class RememberingModel(OnnxModel):
         self._load, self._loading = functools.cache(lambda: OnnxModel(model)), threading.Lock()
         made = (model.folder / "model.onnx").stat().st_mtime
         name = f"{model.folder.name}-{_digest(made, _RUNNER)[:10]}.sqlite"
-        folder = Path(os.environ["GYOJEONG_TEST_RESULTS"])
-        folder.mkdir(exist_ok=True)
+        folder = Path(os.environ["GYOJEONG_TEST_KEPT"])
         self._results = sqlite3.connect(
             folder / name, timeout=60, autocommit=True, check_same_thread=False
         )
