@@ -1,18 +1,20 @@
-"""A page's words and ruled lines, from PDFium, with y counted down from the top."""
+"""A page's words, from PDFium, with y counted down from the top."""
 
-import ctypes
-import itertools
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
 import pypdfium2.raw as raw
 
 from apps.documents.parsers.pdf.condensed import with_spaces
+from apps.files.looks import Look, as_read
 
 Box = tuple[float, float, float, float]
-_THICKEST_RULE = 3
-# More drawing than this is artwork or outlined text, and no table.
-_MOST_PATHS = 20_000
+# A raised or lowered mark is smaller than this share of the text before it, and its foot is
+# higher, or its head lower, by this share. A change of font alone moves neither so far.
+_MARK_SIZE, _RAISED_BY, _LOWERED_BY = 0.85, 0.18, 0.42
+# In heights of the text.
+_WIDEST_LETTER_GAP = 0.4
 
 
 @dataclass(slots=True)
@@ -50,9 +52,9 @@ class Upright:
         return self.top - top, self.right - right, self.top - bottom, self.right - left
 
 
-def words_of(page: Any) -> list[Word]:
-    layer, upright, rectangle = page.get_textpage(), Upright(page), raw.FS_RECTF()
-    handle = layer.raw
+def words_of(layer: Any, upright: Upright, left_out: Container[int]) -> list[Word]:
+    """`left_out` holds indexes of letters in the text layer."""
+    handle, rectangle = layer.raw, raw.FS_RECTF()
     words: list[Word] = []
     gaps: list[list[float]] = []
     word = None
@@ -65,14 +67,16 @@ def words_of(page: Any) -> list[Word]:
                 word.text += " "
             word = None
             continue
+        if index in left_out:
+            continue
         raw.FPDFText_GetLooseCharBox(handle, index, rectangle)
         left, top, right, bottom = upright.box(
             rectangle.left, rectangle.bottom, rectangle.right, rectangle.top
         )
         if (
             word
-            and abs(left - word.right) < 0.4 * (bottom - top)
-            and word.is_level_with(top, bottom)
+            and abs(left - word.right) < _WIDEST_LETTER_GAP * (bottom - top)
+            and ((bottom == word.bottom and top < bottom) or _goes_on(word, top, bottom))
         ):
             gaps[-1].append((left - word.right) / (bottom - top))
             word.text += character
@@ -80,47 +84,35 @@ def words_of(page: Any) -> list[Word]:
         else:
             words.append(word := Word(character, left, top, right, bottom))
             gaps.append([])
-    layer.close()
     for word, own in zip(words, gaps, strict=True):
         word.text = with_spaces(word.text, own)
         # Characters beyond the basic plane come as two halves.
         word.text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return words
+    return _with_marks_attached(words)
 
 
-def rules_of(page: Any) -> list[Box]:
-    """Stroked horizontal and vertical segments, and fills thin enough to look like them."""
-    upright = Upright(page)
-    found: list[Box] = []
-    for count, path in enumerate(page.get_objects([raw.FPDF_PAGEOBJ_PATH])):
-        if count > _MOST_PATHS:
-            return []
-        fill, stroke = ctypes.c_int(), ctypes.c_int()
-        raw.FPDFPath_GetDrawMode(path, fill, stroke)
-        for points in _subpaths(path):
-            for part in itertools.pairwise(points) if stroke.value else [points]:
-                xs, ys = zip(*part, strict=True)
-                thin, long = sorted((max(xs) - min(xs), max(ys) - min(ys)))
-                if thin <= _THICKEST_RULE < long:
-                    found.append(upright.box(min(xs), min(ys), max(xs), max(ys)))
-    return found
+def _goes_on(word: Word, top: float, bottom: float) -> bool:
+    letter = Word("", word.right, top, word.right, bottom)
+    return word.is_level_with(top, bottom) and not (_offset(letter, word) or _offset(word, letter))
 
 
-def _subpaths(path: Any) -> list[list[tuple[float, float]]]:
-    matrix, container = path.get_matrix(), path.container
-    while container is not None:
-        matrix, container = matrix.multiply(container.get_matrix()), container.container
-    subpaths: list[list[tuple[float, float]]] = []
-    x, y = ctypes.c_float(), ctypes.c_float()
-    for index in range(raw.FPDFPath_CountSegments(path)):
-        segment = raw.FPDFPath_GetPathSegment(path, index)
-        kind = raw.FPDFPathSegment_GetType(segment)
-        if kind == raw.FPDF_SEGMENT_BEZIERTO:
-            return []
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        if kind == raw.FPDF_SEGMENT_MOVETO or not subpaths:
-            subpaths.append([])
-        subpaths[-1].append(matrix.on_point(x.value, y.value))
-        if raw.FPDFPathSegment_GetClose(segment):
-            subpaths[-1].append(subpaths[-1][0])
-    return subpaths
+def _offset(word: Word, beside: Word) -> Look | None:
+    if word.bottom - word.top > _MARK_SIZE * (height := beside.bottom - beside.top):
+        return None
+    if beside.top < word.bottom < beside.bottom - _RAISED_BY * height:
+        return Look.RAISED
+    is_lower = beside.top + _LOWERED_BY * height < word.top and beside.bottom < word.bottom
+    return Look.LOWERED if is_lower and word.top < beside.bottom else None
+
+
+def _with_marks_attached(words: list[Word]) -> list[Word]:
+    kept = words[:1]
+    for word in words[1:]:
+        before = kept[-1]
+        look = _offset(word, before)
+        if look and abs(word.left - before.right) < _WIDEST_LETTER_GAP * before.height:
+            before.text = as_read([(before.text, Look.PLAIN), (word.text, look)])
+            before.right = word.right
+        else:
+            kept.append(word)
+    return kept

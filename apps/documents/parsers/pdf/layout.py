@@ -63,11 +63,10 @@ def laid_out(pages: list[Page]) -> Parsed:
                 blocks.append(Paragraph(item.text, number))
             wrapped, last_table = wrapped if id(item) in full else None, None
         blocks += on_page(page.figures, number)
+    codes = [{page.warning, *page.left_out} for page in pages]
     warnings = [
-        ReadingWarning(
-            code, [number for number, page in enumerate(pages, 1) if page.warning == code]
-        )
-        for code in sorted({page.warning for page in pages} - {""})
+        ReadingWarning(code, [number for number, own in enumerate(codes, 1) if code in own])
+        for code in sorted(set().union(*codes) - {""})
     ]
     return Parsed(blocks, warnings=warnings)
 

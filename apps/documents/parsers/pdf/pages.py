@@ -4,7 +4,7 @@ import contextlib
 import io
 import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -13,9 +13,11 @@ from PIL import Image, ImageOps, ImageSequence
 from apps.documents.blocks import Figure, Unreadable
 from apps.documents.parsers import limits, pictures
 from apps.documents.parsers.pdf import ocr
-from apps.documents.parsers.pdf.glyphs import Word, rules_of, words_of
+from apps.documents.parsers.pdf.additions import in_place
+from apps.documents.parsers.pdf.glyphs import Word
 from apps.documents.parsers.pdf.lines import in_columns
 from apps.documents.parsers.pdf.ruled import Grid, grids_of
+from apps.documents.parsers.pdf.sight import Sight, sight_of
 from apps.documents.parsers.pdf.unruled import unruled_grids
 
 _A4_WIDTH = 595
@@ -33,6 +35,7 @@ class Page:
     grids: list[Grid] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     warning: str = ""
+    left_out: frozenset[str] = frozenset()
 
 
 def pdf_pages(content: bytes) -> list[Page]:
@@ -43,22 +46,23 @@ def pdf_pages(content: bytes) -> list[Page]:
         raise Unreadable("password_protected" if locked else "corrupt") from None
     if len(document) > limits.MOST_PAGES:
         raise Unreadable("too_large", "pages")
+    document.init_forms()
     pages: list[Page] = []
     seen: set[tuple[int, ...]] = set()
     for index in range(len(document)):
         try:
             source = document[index]
-            pages.append(_page(source, seen))
+            sight = sight_of(source)
+            pages.append(replace(_page(source, sight, seen), left_out=sight.left_out))
             source.close()
         except pdfium.PdfiumError:
             pages.append(Page(1, 1, [], warning="pages_without_text"))
     return pages
 
 
-def _page(source: Any, seen: set[tuple[int, ...]]) -> Page:
+def _page(source: Any, sight: Sight, seen: set[tuple[int, ...]]) -> Page:
     width, height = source.get_size()
-    page = Page(width, height, words_of(source))
-    images = list(source.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
+    page, images, rules = Page(width, height, sight.words), sight.images, sight.rules
     shares = [
         (r - x) * (t - y) / (width * height) for x, y, r, t in (i.get_bounds() for i in images)
     ]
@@ -80,8 +84,12 @@ def _page(source: Any, seen: set[tuple[int, ...]]) -> Page:
             page.warning = "pages_without_text"
     elif not text:
         page.warning = "pages_without_text"
-    rules = rules_of(source)
     ruled, words = grids_of(rules, page.words)
+    for grid in ruled:
+        grid.cells.update(
+            {box: in_place(own, width, sight.typed) for box, own in grid.cells.items()}
+        )
+    words = in_place(words, width, sight.typed, [grid.first_word for grid in ruled])
     unruled, words = unruled_grids(words, rules, ruled)
     page.grids = ruled + unruled
     page.words = words if page.grids else in_columns(words, width)
