@@ -2,8 +2,6 @@
 
 import codecs
 
-import chardet
-
 from apps.files.unreadable import Unreadable
 from apps.language.text import normalize
 
@@ -18,6 +16,9 @@ def decode(content: bytes) -> str:
 
 
 def decode_exactly(content: bytes) -> str:
+    # Imported here: most files are no plain text, and every file starts a process.
+    import chardet
+
     found = chardet.detect(
         content.rstrip(_PADDING),
         include_encodings=_ENCODINGS,

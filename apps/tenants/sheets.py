@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from apps.files.child import in_child
 from apps.files.sheets import shown_sheets
+from apps.files.sheets.sheet import Gap
 from apps.files.sheets.sheet import Sheet as Sheet
 from apps.files.unreadable import Unreadable
 from apps.tenants.refusals import Refusal, TooLarge
@@ -33,3 +34,12 @@ def read_sheets(file: File[Any]) -> list[Sheet]:
         return in_child(partial(shown_sheets, content), _READING_SECONDS, _MEMORY_BYTES)
     except Unreadable:
         raise UnreadableSheet from None
+
+
+def unread_rows(sheet: Sheet) -> dict[int, str]:
+    """Why, by their numbers. A filter that was left on hides rows that someone may expect."""
+    reasons = {
+        Gap.HIDDEN: _("숨긴 줄이어서 읽지 않았습니다."),
+        Gap.STRUCK: _("취소선을 그은 줄이어서 읽지 않았습니다."),
+    }
+    return {number: reasons[gap] for number, gap in sorted(sheet.rows_left_out().items())}

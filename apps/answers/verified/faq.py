@@ -7,22 +7,26 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.core.files import File
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer
 from apps.answers.verified.publishing import publish
+from apps.files.sheets.dates import date_readings
 from apps.language.terms import squeezed
 from apps.language.text import one_line, tidy
 from apps.tenants.actors import Actor
 from apps.tenants.refusals import Refusal
 from apps.tenants.roles import Scope
-from apps.tenants.sheets import Sheet, read_sheets
+from apps.tenants.sheets import Sheet, read_sheets, unread_rows
 
 MOST_ROWS = 1000
 LONGEST_ANSWER = 3500
 # A title and a few lines of guidance often stand above the header.
 _HEADER_WITHIN = 20
+# Of the ways to read 28/02/27 or 46446, only one near today can be meant.
+_FARTHEST_YEARS = 10
 _COLUMNS = {
     "variants": re.compile(r"(?:유사|비슷한|다른)(?:질문|표현)\d*|variants?|similarquestions?"),
     "question": re.compile(r"(?:자주[묻하]는)?(?:질문|질의|문의)(?:내용|사항)?q?|q|questions?"),
@@ -56,7 +60,8 @@ class _Row:
 def import_faq(actor: Actor, file: File[Any], audience: str) -> Imported:
     """Each row stands or falls alone. A question that is there already gets the new answer."""
     actor.require(Scope.REVIEW)
-    rows = [row for sheet in read_sheets(file) for row in _rows(sheet)]
+    sheets = read_sheets(file)
+    rows = [row for sheet in sheets for row in _rows(sheet)]
     if not rows:
         raise Refusal(
             "no_rows", _("‘질문’과 ‘답변’이라는 머리글 아래에 적힌 줄을 찾지 못했습니다.")
@@ -75,6 +80,10 @@ def import_faq(actor: Actor, file: File[Any], audience: str) -> Imported:
         else:
             seen.add(key)
             imported.published += 1
+    used = {row.sheet for row in rows}
+    for sheet in (sheet for sheet in sheets if sheet.name in used):
+        unread = list(unread_rows(sheet).items())[:MOST_ROWS]
+        imported.skipped += (Skipped(sheet.name, *row) for row in unread)
     return imported
 
 
@@ -122,7 +131,11 @@ def _publish(actor: Actor, cells: dict[str, str], audience: str) -> None:
 
 def _last_day(cell: str) -> datetime.date:
     """Of a period, its end."""
-    try:
-        return datetime.date(*(int(part) for part in _DATE.findall(cell)[-1] if part))
-    except (IndexError, ValueError):
-        raise Refusal("invalid", _("만료일은 2026-02-28처럼 적어 주세요.")) from None
+    spelled = [found[0] for found in _DATE.finditer(cell)]
+    this_year = timezone.localdate().year
+    readings = date_readings(spelled[-1] if spelled else cell, this_year + _FARTHEST_YEARS)
+    days = {day for day in readings if spelled or abs(day.year - this_year) <= _FARTHEST_YEARS}
+    # 03/04/2027 is two days.
+    if len(days) != 1:
+        raise Refusal("invalid", _("만료일은 2026-02-28처럼 적어 주세요."))
+    return days.pop()

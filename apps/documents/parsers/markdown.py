@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator
-
-import yaml
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
+from functools import cache
+from typing import Any
 
 from apps.documents.blocks import Block, Heading, Paragraph, Parsed, Table
 from apps.documents.parsers.grids import STRUCK_LABEL
@@ -15,6 +13,7 @@ from apps.files import webpages
 from apps.files.looks import Look, as_read, left_out_of
 from apps.language.text import one_line
 
+Node = Any
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _MARKUP = re.compile(r"^#{1,6}[^\S\n]+\S|^\|?[^\S\n]*:?-{3,}:?\s*\||\*\*\S", re.MULTILINE)
 _WIDE_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
@@ -31,10 +30,6 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _NEAR = 200
 # Holds the place of what was struck through until its table has been read.
 _ERASED = "\ufdd0"
-# Indentation is layout in a school's files, not code; a lone "-" under a line is no heading.
-_PARSER = (
-    MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "list", "reference"])
-)
 
 
 def is_markdown(text: str) -> bool:
@@ -55,9 +50,25 @@ def parse_markdown(text: str) -> Parsed:
         if index % 2:
             blocks += parse_html(part.replace(_ERASED, ""), omissions).blocks
         else:
-            blocks += _blocks(SyntaxTreeNode(_PARSER.parse(part)))
+            blocks += _blocks(_tree(part))
     title = metadata.get("title") or metadata.get("제목", "")
     return Parsed(blocks, title, metadata, omissions.warnings())
+
+
+@cache
+def _parser() -> Any:
+    # The libraries are imported late: every text file comes through here, and few are Markdown.
+    from markdown_it import MarkdownIt
+
+    # Indentation is layout in a school's files, not code; a lone "-" under a line is no heading.
+    parser = MarkdownIt("commonmark", {"html": False})
+    return parser.enable("table").disable(["code", "list", "reference"])
+
+
+def _tree(source: str) -> Node:
+    from markdown_it.tree import SyntaxTreeNode
+
+    return SyntaxTreeNode(_parser().parse(source))
 
 
 def _as_shown(source: str, omissions: Omissions) -> str:
@@ -102,6 +113,8 @@ def _styled_text(fragment: str, omissions: Omissions) -> str:
 
 def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
     if found := _FRONT_MATTER.match(text):
+        import yaml
+
         try:
             fields = yaml.load(found[1], yaml.BaseLoader)
         except yaml.YAMLError:
@@ -114,7 +127,7 @@ def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
     return {}, text
 
 
-def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
+def _blocks(parent: Node) -> Iterator[Block]:
     for node in parent.children:
         match node.type:
             case "heading":
@@ -141,7 +154,7 @@ def _row(cells: list[str]) -> list[str]:
     return [STRUCK_LABEL, *texts[1:]] if cells[0] == _ERASED else texts
 
 
-def _inline(node: SyntaxTreeNode) -> str:
+def _inline(node: Node) -> str:
     # A list item that was struck through leaves only its bullet or its number.
     return _unmarked(re.sub(rf"(?m)^\s*(?:[-*+]|\d+[.)])\s*{_ERASED}\s*$", "", _flattened(node)))
 
@@ -152,7 +165,7 @@ def _unmarked(text: str) -> str:
     return _TAG.sub("", re.sub(r"<br\s*/?>", "\n", text))
 
 
-def _flattened(node: SyntaxTreeNode) -> str:
+def _flattened(node: Node) -> str:
     if node.type in ("softbreak", "hardbreak"):
         return "\n"
     text = "".join(map(_flattened, node.children)) if node.children else node.content

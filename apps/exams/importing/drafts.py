@@ -2,13 +2,14 @@
 
 import hashlib
 import io
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from PIL import Image
 
 from apps.exams.content import CHOICE_MARKS, LONGEST_PASSAGE, LONGEST_TITLE, MOST_QUESTIONS, Content
+from apps.language.text import one_line
 
 YEARS = range(1990, 2101)
 MOST_SETS = 300
@@ -51,6 +52,11 @@ class Draft:
     figures: dict[str, bytes] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     """Text that belongs to no passage or question, shown so that none is lost unseen."""
+
+    def with_erased(self, texts: Iterable[str]) -> "Draft":
+        """What was hidden or struck through. A question on editing may have meant it to be seen."""
+        erased = [f"숨겼거나 취소선을 그은 글: {text}" for text in map(one_line, texts) if text]
+        return replace(self, left_out=self.left_out + erased)
 
 
 def as_figure(content: bytes, width: int | None = None) -> tuple[str, bytes]:

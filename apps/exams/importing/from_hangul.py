@@ -7,10 +7,12 @@ from itertools import groupby
 
 import hypua2jamo
 
+from apps.documents.parsers.hangul_looks import HangulLooks
 from apps.documents.parsers.symbols import readable
 from apps.exams.importing.drafts import Draft, Misread, as_figure
 from apps.exams.importing.from_lines import read_lines
 from apps.exams.markup import FIGURE_DPI, tagged
+from apps.files.looks import LEFT_OUT
 from apps.files.markup import Element, name_of, parse_xml
 from apps.language.text import normalize
 
@@ -27,20 +29,26 @@ def read_hangul(parts: Mapping[str, bytes]) -> Draft:
     lines = [
         line
         for name in sorted(names, key=lambda name: (len(name), name))
-        for line in paper.lines(parse_xml(parts[name]))
+        for line in paper.section(parts[name])
     ]
-    return read_lines(lines, paper.figures, " ".join(paper.masthead))
+    return read_lines(lines, paper.figures, " ".join(paper.masthead)).with_erased(paper.erased)
 
 
 class _Paper:
     def __init__(self, parts: Mapping[str, bytes]) -> None:
         self.figures: dict[str, bytes] = {}
         self.masthead: list[str] = []
-        self._parts = parts
+        self.erased: list[str] = []
+        self._parts, self._is_deleted = parts, False
         header = parse_xml(parts["Contents/header.xml"])
+        self._looks = HangulLooks(header)
         self._styles = {shape.get("id"): _style(shape) for shape in header.iter("{*}charPr")}
         items = parse_xml(parts["Contents/content.hpf"]).iter("{*}item")
         self._files = {item.get("id"): item.get("href", "") for item in items}
+
+    def section(self, source: bytes) -> Iterator[str]:
+        self._looks.open_section(root := parse_xml(source), source)
+        return self.lines(root)
 
     def lines(self, parent: Element) -> Iterator[str]:
         for paragraph in parent.iterfind("{*}p"):
@@ -57,11 +65,11 @@ class _Paper:
         for element in run.iterfind("*"):
             name = name_of(element)
             if name == "t":
-                inner = (
-                    _SPACES.get(name_of(mark), "") + (mark.tail or "")
-                    for mark in element.iterfind("*")
-                )
-                yield (element.text or "") + "".join(inner), style
+                text = self._text(element)
+                if text.strip() and self._looks.of(run) in LEFT_OUT:
+                    self.erased.append(text)
+                else:
+                    yield text, style
             elif name == "compose":
                 yield element.get("composeText", ""), style
             elif name == "equation":
@@ -74,6 +82,15 @@ class _Paper:
                 yield "\n{}\n".format("\n".join(self._table(element))), ""
             elif name in _SHAPES:
                 yield self._shape(element), ""
+
+    def _text(self, element: Element) -> str:
+        """Without tracked deletions, which may run on from an earlier paragraph."""
+        parts = ["" if self._is_deleted else element.text or ""]
+        for mark in element.iterfind("*"):
+            if (name := name_of(mark)) in ("deleteBegin", "deleteEnd"):
+                self._is_deleted = name == "deleteBegin"
+            parts.append("" if self._is_deleted else _SPACES.get(name, "") + (mark.tail or ""))
+        return "".join(parts)
 
     def _picture(self, picture: Element) -> str:
         image, size = picture.find("{*}img"), picture.find("{*}sz")

@@ -2,17 +2,21 @@
 
 import io
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
 import hypua2jamo
 import pdfplumber
+import pypdfium2
 from pdfminer.pdfdocument import PDFPasswordIncorrect
 from pdfplumber.page import Page
 from pdfplumber.utils import cluster_objects
 from pdfplumber.utils.exceptions import PdfminerException
 
+from apps.documents.parsers.pdf.glyphs import Word
+from apps.documents.parsers.pdf.sight import sight_of
 from apps.exams.importing.drafts import Draft, Misread
 from apps.exams.importing.from_lines import read_lines
 from apps.exams.importing.pdf_layout import Box, columns, pictures, underlines
@@ -49,13 +53,42 @@ def read_pdf(content: bytes) -> Draft:
             if len(pdf.pages) > MOST_PAGES:
                 raise Misread("too_many", f"{len(pdf.pages)} > {MOST_PAGES}")
             masthead = pdf.pages[0].extract_text()[:200]
-            lines = [line for page in pdf.pages for line in _page(page.dedupe_chars(), figures)]
+            erased = _erased_letters(content)
+            shown = (_without(page, erased.get(at, [])) for at, page in enumerate(pdf.pages))
+            lines = [line for page in shown for line in _page(page.dedupe_chars(), figures)]
     except PdfminerException as error:
         locked = isinstance(error.args[0], PDFPasswordIncorrect)
         raise Misread("password_protected" if locked else "corrupt") from None
     if not any(has_hangul(line.text) for line in lines):
         raise Misread("scanned")
-    return read_lines(_unwrapped(lines), figures, masthead)
+    draft = read_lines(_unwrapped(lines), figures, masthead)
+    return draft.with_erased("".join(letter.text for letter in own) for own in erased.values())
+
+
+def _erased_letters(content: bytes) -> dict[int, list[Word]]:
+    """By page. A teacher's copy often has its answers in white, or under a blot."""
+    try:
+        pages = pypdfium2.PdfDocument(content)
+        return {at: sight_of(page).erased for at, page in enumerate(pages)}
+    except pypdfium2.PdfiumError:
+        raise Misread("corrupt") from None
+
+
+def _without(page: Page, erased: list[Word]) -> Page:
+    places = defaultdict(list)
+    for letter in erased:
+        places[letter.text].append(letter)
+
+    def is_shown(item: dict[str, Any]) -> bool:
+        return not any(
+            abs(item["x0"] - page.cropbox[0] - letter.left) < 1
+            and letter.is_level_with(
+                item["top"] - page.cropbox[1], item["bottom"] - page.cropbox[1]
+            )
+            for letter in places.get(item.get("text", ""), [])
+        )
+
+    return page.filter(is_shown) if erased else page
 
 
 def _page(page: Page, figures: dict[str, bytes]) -> list[_Line]:

@@ -13,6 +13,8 @@ from apps.files.unreadable import Unreadable
 
 _SEPARATORS = "\t,;|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+# What comes along when a table is copied from a chat or a page: ```csv and ```.
+_FENCE = re.compile(r"\A```\w*(?=\n)|```\s*\Z")
 _SNIFFED_ROWS, _SNIFFED_CHARACTERS = 200, 200_000
 _ERROR = re.compile(r"#(?:REF!|N/A|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!)")
 csv.field_size_limit(limits.MOST_CHARACTERS)
@@ -43,6 +45,7 @@ def separator_of(text: str, expected: bool) -> str | None:
 def separated_sheet(text: str, separator: str) -> Sheet:
     if declared := _DECLARED_SEPARATOR.match(text):
         text = text[declared.end() :]
+    text = _FENCE.sub("", text) if text.startswith("```") else text
     if text.count(separator) > limits.MOST_CELLS:
         raise Unreadable("too_large", "cells")
     rows = [[cell.strip() for cell in row] for row in _lines(text, separator)]

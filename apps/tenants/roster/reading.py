@@ -18,7 +18,7 @@ from apps.tenants.roles import Role
 from apps.tenants.roster import ages, columns
 from apps.tenants.roster.ages import UnknownAge
 from apps.tenants.roster.columns import Column
-from apps.tenants.sheets import Sheet
+from apps.tenants.sheets import Sheet, unread_rows
 
 MOST_ROWS = 2000
 _LONGEST_NAME, _LONGEST_ADDRESS = 100, 254
@@ -73,7 +73,14 @@ def roster_rows(sheets: Sequence[Sheet], defaults: Defaults) -> list[Row]:
                 "명단을 찾지 못했습니다. 제목이 ‘이메일’인 열 아래에 본인의 주소를 적어 주세요. 보호자의 이메일로는 초대하지 않습니다."
             ),
         )
-    return rows
+    nobody, used = Invitee("", "", Role(defaults.role)), {row.sheet for row in rows}
+    unread = (
+        Row(sheet.name, number, nobody, reason)
+        for sheet in sheets
+        if sheet.name in used
+        for number, reason in unread_rows(sheet).items()
+    )
+    return [*rows, *islice(unread, MOST_ROWS)]
 
 
 def _sheet_rows(sheet: Sheet, defaults: Defaults) -> Iterator[Row]:

@@ -23,6 +23,8 @@ class Sight:
     rules: list[Box]
     images: list[Any]
     left_out: frozenset[str]
+    erased: list[Word]
+    """Each letter that is hidden or struck through."""
 
 
 def sight_of(page: Any) -> Sight:
@@ -30,9 +32,11 @@ def sight_of(page: Any) -> Sight:
     drawing.patches += added.covers
     upright, left_out = Upright(page), added.left_out
 
+    def box_of(letter: int) -> Box:
+        return upright.box(*layer.get_charbox(letter, loose=True))
+
     def letters_in(holds: Callable[[Box], bool]) -> set[int]:
-        indexes = range(layer.count_chars())
-        return {at for at in indexes if holds(upright.box(*layer.get_charbox(at, loose=True)))}
+        return {at for at in range(layer.count_chars()) if holds(box_of(at))}
 
     gone = unseen_letters(page, layer, drawing)
     if added.redacted:
@@ -43,14 +47,17 @@ def sight_of(page: Any) -> Sight:
     if (strikes := strikes_of(drawing, words)) or added.struck:
         struck = letters_in(lambda b: _is_in(b, added.struck) or any(s.crosses(b) for s in strikes))
         left_out.add(Look.STRUCK.value)
-        words = words_of(layer, upright, gone | struck)
+        words = words_of(layer, upright, gone := gone | struck)
         drawn_through = {rule for strike in strikes for rule in strike.rules}
         rules = [rule for rule in rules if rule not in drawn_through]
+    erased = [Word(layer.get_text_range(at, 1), *box_of(at)) for at in sorted(gone)]
     layer.close()
     legible = [word for word in words if not _is_minute(word)]
     if len(legible) < len(words):
         left_out.add(Look.HIDDEN.value)
-    return Sight(legible + added.typed, added.typed, rules, drawing.images, frozenset(left_out))
+    return Sight(
+        legible + added.typed, added.typed, rules, drawing.images, frozenset(left_out), erased
+    )
 
 
 def _is_in(letter: Box, boxes: list[Box]) -> bool:
