@@ -115,7 +115,7 @@ class LetterAdmin(_ChangeOnly):
     list_display_links = None
     list_filter = ["status", "problem"]
     ordering = ["-created_at"]
-    fields = readonly_fields = list_display
+    fields = readonly_fields = ("created_at", "to", "status", "problem")
     actions = ["send_again"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Letter]:

@@ -1,5 +1,6 @@
 import copy
 import html
+import json
 import re
 import time
 
@@ -9,8 +10,11 @@ from django.test import Client
 from django.utils import timezone
 
 from apps.answers.models import Answer
+from apps.exams.models import ExamRun, PaperImport
+from apps.reports.models import Report
 from apps.tenants import directory, keys, revealing, submissions
 from apps.tenants.models import Department, Submission
+from tests.exams import sample
 from tests.support.school import PASSWORD, at_once, new_address
 
 
@@ -52,6 +56,36 @@ def test_racing_taps_ask_one_question_and_all_lead_to_it(school):
     led_to = set(at_once(5, lambda number: form.tap(question="휴학은 언제 하나요?")["Location"]))
     with school.scope():
         assert led_to == {school.url("answer", Answer.objects.get().id)}
+
+
+def test_a_double_tap_starts_one_exam_run_and_one_report(school, provider):
+    school.change(uses_writing_model=True)
+    orders = {
+        "exam-studio": {"instruction": "중합"},
+        "report-new": {
+            "question": "휴학",
+            "mode": "brief",
+            "template": "custom",
+            "outline": "기간",
+        },
+    }
+    for name, fields in orders.items():
+        form = Form(school.url(name), school.teacher)
+        assert form.tap(**fields)["Location"] == form.tap(**fields)["Location"]
+    assert [count(school, model) for model in (ExamRun, Report)] == [1, 1]
+    school.change(uses_writing_model=False).settle()
+
+
+def test_a_double_tap_drops_one_imported_set(school):
+    paper = SimpleUploadedFile("기출.json", json.dumps(sample.past_paper()).encode())
+    school.teacher.post("exam-bank", file=paper)
+    school.settle()
+    with school.scope():
+        before = PaperImport.objects.get()
+        form = Form(school.url("exam-import-edit", before.id, 1), school.teacher)
+        for _ in range(2):
+            form.tap(drop="")
+        assert PaperImport.objects.get().sets == before.sets[1:] != []
 
 
 def test_other_contents_or_a_page_opened_again_are_new_submissions(office, form):
