@@ -84,6 +84,9 @@ def named(actor: Actor, found: Sequence[AuditEntry]) -> list[Line]:
         others = {
             name: value for name, value in entry.details.items() if names.get(str(value)) != subject
         }
+        if entry.action == "member.removed":
+            # It is kept there for their return, and says nothing of the removal.
+            others.pop("needs_guardian", None)
         return Line(entry, who, subject, audit_words.details_in_words(others, names))
 
     return [line(entry) for entry in found]

@@ -19,7 +19,8 @@ def test_an_owner_tries_a_webhook_exports_the_school_and_deletes_it(school, open
         secret = page.locator("#secret").inner_text()
         tab.look("webhook-secret")
         for button in ("시험 삼아 보내기", "다시 보내기"):
-            page.get_by_role("button", name=button).click()
+            with page.expect_navigation():
+                page.get_by_role("button", name=button).click()
             sent = receiver.next()
             assert Webhook(secret).verify(sent.body, sent.headers)["type"] == "webhook.pinged"
             school.settle()

@@ -52,6 +52,7 @@ def test_from_sign_up_to_an_invited_students_first_answer(open_tab):
     take_step(page, "3. 사람 초대하기")
     page.get_by_label("이메일").fill(address)
     page.get_by_role("button", name="초대 보내기").click()
+    expect(page.locator("#invited")).to_contain_text("메일 보냄")
     owner.look("invitations")
     page.locator(".brand").click()
     expect(page.locator(".badge.good")).to_have_count(3)

@@ -23,6 +23,7 @@ def test_a_child_and_a_guardian_see_the_outcome_without_scrolling(school, open_t
         with child.page.expect_navigation():
             child.page.get_by_role("button", name="보호자에게 메일 보내기").click()
         links.append(mailed_path(address, "/guardians/", besides=links))
+    expect(child.page.get_by_role("status")).to_contain_text("메일 보냄")
     expect(child.page.get_by_role("status")).to_be_in_viewport()
 
     page = guardian.page

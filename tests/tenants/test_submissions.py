@@ -65,7 +65,7 @@ def test_a_double_tap_starts_one_exam_run_and_one_report(school, provider):
         "report-new": {
             "question": "휴학",
             "mode": "brief",
-            "template": "custom",
+            "template": "teaching_brief",
             "outline": "기간",
         },
     }

@@ -16,7 +16,7 @@ from apps.tenants import invitations, join_codes, mail
 from apps.tenants.actors import Actor
 from apps.tenants.forms.people import InvitationForm, JoinCodeForm, RosterForm
 from apps.tenants.invitations import Invitee
-from apps.tenants.models import JoinCode
+from apps.tenants.models import JoinCode, Letter
 from apps.tenants.pages import form_status, page, refusal_on, submitted
 from apps.tenants.refusals import Refusal, one
 from apps.tenants.roles import Scope
@@ -43,7 +43,9 @@ def invitation_list(request: HttpRequest, actor: Actor) -> HttpResponse:
             )
             return _invited(request, actor, len(made))
     waiting = Paginator(invitations.listed().order_by("-created_at", "id"), _INVITATIONS_ON_A_PAGE)
-    context = {"form": form, "page": waiting.get_page(request.GET.get("page"))}
+    shown = waiting.get_page(request.GET.get("page"))
+    is_sending = any(vars(row)["mail_status"] == Letter.Status.WAITING for row in shown)
+    context = {"form": form, "page": shown, "is_sending": is_sending}
     return render(request, "tenants/invitations.html", context, status=form_status(form))
 
 
