@@ -5,7 +5,8 @@ import re
 from apps.documents.blocks import Parsed, Reading, Unreadable
 from apps.documents.chunking.chunker import chunk
 from apps.documents.parsers import markdown, records, webpage
-from apps.documents.parsers.scans import with_scans_read
+from apps.documents.parsers.pictures import HEIC
+from apps.documents.parsers.scans import with_pictured_tables_read, with_scans_read
 from apps.documents.parsers.sheets import parse_sheets
 from apps.files.decoding import decode, decode_exactly
 from apps.files.packages import Package
@@ -18,7 +19,7 @@ _PHOTO = re.compile(
 _PDF = re.compile(rb"(?:^|[\0-\x1f\xbf])%PDF-\d")
 _TEXT_NAME = re.compile(r"\.(?:md|txt|csv|tsv|html?|jsonl?)$", re.IGNORECASE)
 _KNOWN_NAME = re.compile(
-    r"\.(?:hwpx?|pdf|docx|pptx|xlsx?|zip|md|txt|csv|tsv|html?|png|jpe?g)$", re.IGNORECASE
+    r"\.(?:hwpx?|pdf|docx|pptx|xlsx?|zip|md|txt|csv|tsv|html?|png|jpe?g|hei[cf])$", re.IGNORECASE
 )
 
 
@@ -33,6 +34,8 @@ def read_file(content: bytes, filename: str, scans_among_text: bool = False) -> 
         raise Unreadable("empty")
     if parsed := _parse_binary(content):
         # A PDF decides page by page whether it needs OCR, as its pictures may lie under their text.
+        if scans_among_text and _is_pdf(content):
+            parsed = with_pictured_tables_read(parsed)
         return chunk(with_scans_read(parsed, scans_among_text and not _is_pdf(content)), filename)
     try:
         text = decode(content)
@@ -53,7 +56,7 @@ def _parse_binary(content: bytes) -> Parsed | None:
         return _parse_package(content)
     if content.startswith((COMPOUND, b"HWP Document File V")):
         return _parse_compound(content)
-    if (is_photo := _PHOTO.match(content)) or _is_pdf(content):
+    if (is_photo := _PHOTO.match(content) or HEIC.match(content)) or _is_pdf(content):
         from apps.documents.parsers.pdf import layout, pages
 
         return layout.laid_out((pages.photo_pages if is_photo else pages.pdf_pages)(content))

@@ -1,11 +1,12 @@
 """Scanned pages that were pasted into a document as pictures, read by OCR."""
 
 import io
+import itertools
 from dataclasses import replace
 
 from PIL import Image, ImageOps
 
-from apps.documents.blocks import Block, Figure, Parsed, ReadingWarning, text_of
+from apps.documents.blocks import Block, Figure, Parsed, ReadingWarning, Table, text_of
 from apps.documents.parsers.flow import on_page
 
 # A document with fewer characters than this beside its pictures is nothing but a pasted scan.
@@ -16,6 +17,8 @@ _SMALLEST_PAGE = 500
 _LIGHT, _LEAST_PAPER = 160, 0.7
 # Fewer letters than this are a logo's, or the labels of a drawing.
 _FEWEST_LETTERS = 10
+# A header and two rows have this many lines, each this much darker than the paper beside it.
+_FEWEST_RULES, _RULE_CONTRAST = 4, 20
 
 
 def with_scans_read(parsed: Parsed, among_text: bool) -> Parsed:
@@ -31,6 +34,38 @@ def with_scans_read(parsed: Parsed, among_text: bool) -> Parsed:
     return replace(
         parsed, blocks=parsed.blocks + read.blocks, warnings=parsed.warnings + read.warnings
     )
+
+
+def with_pictured_tables_read(parsed: Parsed) -> Parsed:
+    """A PDF's other pictures are left alone: they are many, and its text may lie over them."""
+    blocks: list[Block] = []
+    pages = set()
+    for block in parsed.blocks:
+        blocks.append(block)
+        if isinstance(block, Figure) and block.image and _looks_ruled(block.image):
+            read = _recognised([block.image]).blocks
+            if any(isinstance(found, Table) for found in read):
+                blocks += on_page(read, block.page)
+                pages.add(block.page or 0)
+    if not pages:
+        return parsed
+    others = [warning for warning in parsed.warnings if warning.code != "ocr"]
+    pages.update(page for w in parsed.warnings if w.code == "ocr" for page in w.pages)
+    return replace(parsed, blocks=blocks, warnings=[*others, ReadingWarning("ocr", sorted(pages))])
+
+
+def _looks_ruled(image: bytes) -> bool:
+    """A line across the whole picture makes its row of pixels far darker than those near it."""
+    with Image.open(io.BytesIO(image)) as picture:
+        if max(picture.size) < _SMALLEST_PAGE:
+            return False
+        grey = picture.convert("L")
+    tones = list(grey.resize((1, grey.height), Image.Resampling.BOX).tobytes())
+    dips = [
+        min(a, c) - b > _RULE_CONTRAST for a, b, c in zip(tones, tones[3:], tones[6:], strict=False)
+    ]
+    rules = sum(is_dip for is_dip, _ in itertools.groupby(dips))
+    return rules >= _FEWEST_RULES and _looks_like_paper(grey)
 
 
 def _each_read_in_place(parsed: Parsed) -> Parsed:

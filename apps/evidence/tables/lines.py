@@ -39,21 +39,26 @@ def table_of(lines: Sequence[str], known: Sequence[str] = ()) -> list[Row]:
     `known` are the names that the table had. Where the lines fit them they are kept, which
     settles what lines alone cannot: an empty column, or a colon or a bar inside a cell.
     """
-    rows = [_under(known, line) for line in lines]
-    if known and all(row is not None for row in rows):
-        return [list(known), *(row for row in rows if row is not None)]
+    rows = [row for line in lines if (row := _under(known, line)) is not None]
+    if known and len(rows) == len(lines) and not _names_an_unnamed_column(known, rows):
+        return [list(known), *rows]
     parsed = [_named_cells(line) for line in lines]
     columns: list[tuple[str, int]] = []
     for cells in sorted(parsed, key=len, reverse=True):
-        at = 0
-        for key in cells:
+        at = len(columns)
+        for key in reversed(cells):
             if key not in columns:
                 columns.insert(at, key)
-            at = columns.index(key) + 1
+            at = columns.index(key)
     return [
         [name for name, _ in columns],
         *([cells.get(key, "") for key in columns] for cells in parsed),
     ]
+
+
+def _names_an_unnamed_column(names: Sequence[str], rows: list[Row]) -> bool:
+    unnamed = ([row[at] for row in rows if row[at]] for at, name in enumerate(names) if not name)
+    return any(cells and all(_AFTER_NAME in cell for cell in cells) for cells in unnamed)
 
 
 def _under(names: Sequence[str], line: str) -> Row | None:
@@ -88,7 +93,11 @@ def _named_cells(line: str) -> dict[tuple[str, int], str]:
     return cells
 
 
-def on_one_line(cell: str) -> str:
+def lists_dishes(cell: str) -> bool:
+    return "\n" in cell and any(map(_DISH.search, cell.split("\n")))
+
+
+def on_one_line(cell: str, among_lists: bool = False) -> str:
     """A list's lines joined by commas, and wrapped words by spaces. A date on top stays in front."""
     first, *rest = lines = cell.split("\n")
     if not rest:
@@ -97,10 +106,12 @@ def on_one_line(cell: str) -> str:
     items = rest if is_dated else lines
     own = [line for line in items if not _OWN_START.match(line)]
     looks = {look_of(line) for line in own}
-    is_list = any(map(_DISH.search, items)) or (
+    is_list = lists_dishes(cell) or (
         max(map(len, items)) <= _LONGEST_ITEM
         and Look.SENTENCE not in looks
-        and (is_dated or len(own) > 2 or (len(looks) == 1 and Look.WORDS not in looks))
+        and (
+            is_dated or among_lists or len(own) > 2 or (len(looks) == 1 and Look.WORDS not in looks)
+        )
     )
     joined = items[0]
     for before, line in itertools.pairwise(items):

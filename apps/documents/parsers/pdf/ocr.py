@@ -1,102 +1,127 @@
-"""Korean OCR with Tesseract."""
+"""Korean OCR: straighten the page, read its tables cell by cell, and then the text around them."""
 
-import os
-import shutil
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from apps.documents.parsers.pdf.glyphs import Word
+from apps.documents.parsers import pictures
+from apps.documents.parsers.pdf import paper
+from apps.documents.parsers.pdf.cell_reading import CellLine, read_again, read_once
+from apps.documents.parsers.pdf.glyphs import Box, Word
+from apps.documents.parsers.pdf.lines import in_columns
+from apps.documents.parsers.pdf.pictured import INK, PicturedTable, scaled, tables_in, without_rules
+from apps.documents.parsers.pdf.ruled import Grid
+from apps.documents.parsers.pdf.strokes import rules_among
+from apps.documents.parsers.pdf.tesseract import BLOCK, Recognised, tesseract
+from apps.documents.parsers.pdf.unruled import reads_as_table
 
-# About an A4 page at 250 dots an inch.
-LONGEST_SIDE = 2900
 _SMALLEST_SIDE = 2000
-_SECONDS_A_PAGE = 300
+_MOST_ENLARGED = 3
 # Below this mean confidence, Tesseract was reading a photograph or a page on its side.
 _LEAST_CONFIDENCE = 55
+_LEAST_WITH_ENGLISH = 65
 _SURE = 75
-_SKEWS = [step / 4 for step in range(-20, 21)]
+# In pixels: a letter's soft edge lies outside the box of its ink.
+_HALO = 2
 
 
-def recognise(picture: Image.Image, width: float) -> list[Word]:
-    """The words, placed on a page of this width. None where nothing could be read."""
+@dataclass(frozen=True)
+class ReadPage:
+    words: list[Word] = field(default_factory=list)
+    """Outside the tables, but for each table's first, which holds its place."""
+    grids: list[Grid] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        inside = (word for grid in self.grids for words in grid.cells.values() for word in words)
+        return " ".join(word.text for word in (*self.words, *inside))
+
+
+def recognise(picture: Image.Image, width: float) -> ReadPage:
+    """What the picture says, placed on a page of this width. Empty where nothing could be read."""
     grey = ImageOps.autocontrast(picture.convert("L"))
     if np.asarray(grey).std() < 1:
-        return []
-    scale = min(LONGEST_SIDE / max(grey.size), max(1, _SMALLEST_SIDE / max(grey.size)), 2)
+        return ReadPage()
+    side = max(grey.size)
+    scale = min(pictures.LONGEST_READ_SIDE / side, max(1, _SMALLEST_SIDE / side), _MOST_ENLARGED)
     grey = grey.resize((round(grey.width * scale) or 1, round(grey.height * scale) or 1))
+    grey = paper.evenly_lit(grey)
     for turn in (0, 90, 270, 180):
-        turned = _level(grey.rotate(turn, expand=True))
-        turned = _without_rules(turned)
-        words, confidence = _tesseract(turned, width / turned.width, "kor")
-        # English is added only where it is needed, as it turns some Korean words into Latin.
-        if confidence < _SURE and not turn:
-            mixed = _tesseract(turned, width / turned.width, "kor+eng")
-            words, confidence = max((words, confidence), mixed, key=lambda read: read[1])
+        page, confidence = _read(grey.rotate(turn, expand=True), width, with_english=not turn)
         if confidence >= _LEAST_CONFIDENCE:
-            return words
-    return []
+            if not any(grid.unsure for grid in page.grids):
+                return page
+            image = pictures.encoded(picture.rotate(turn, expand=True))
+            return replace(page, grids=[replace(grid, image=image) for grid in page.grids])
+    return ReadPage()
 
 
-def _level(grey: Image.Image) -> Image.Image:
-    """Lines of text are level where the rows of pixels differ most from their neighbours."""
-    ink = ImageOps.invert(grey.reduce(4))
+def _read(grey: Image.Image, width: float, with_english: bool) -> tuple[ReadPage, float]:
+    grey, across, down = paper.straightened(grey)
+    across, down = rules_among(across, down, max(grey.size))
+    clean, scale = without_rules(grey, across, down), width / grey.width
+    tables = [(table, _cell_lines(clean, table)) for table in tables_in(clean, across, down)]
+    read_once([line for _, lines in tables for line in lines.values()])
+    tables = [(table, lines) for table, lines in tables if _is_table(table, lines)]
+    inside = [line for _, lines in tables for line in lines.values()]
+    confidences = [confidence for line in inside for _, confidence in line.best.tokens]
+    if confidences and fmean(confidences) < _LEAST_CONFIDENCE:
+        tables, inside, confidences = [], [], []
+    read_again(inside)
+    for box in (box for _, lines in tables for box in lines):
+        clean.paste(255, _with_halo(box))
+    around = _text_of(clean, scale, with_english)
+    confidences += [confidence for _, confidence in around.tokens]
+    grids = [_grid(table, lines, scale) for table, lines in tables]
+    # What is left beside a table may be nothing but a logo and dust.
+    words = around.words if around.confidence >= _LEAST_CONFIDENCE else []
+    words = _with_places_held(words, grids) if grids else in_columns(words, width)
+    return ReadPage(words, grids), fmean(confidences or [0])
 
-    def sharpness(angle: float) -> tuple[float, float]:
-        rows = np.asarray(ink.rotate(angle), dtype=float).sum(axis=1)
-        return float((np.diff(rows) ** 2).sum()), -abs(angle)
 
-    return grey.rotate(max(_SKEWS, key=sharpness), Image.Resampling.BICUBIC, fillcolor=255)
-
-
-def _without_rules(grey: Image.Image) -> Image.Image:
-    """A table's lines would be read as strokes of the syllables beside them."""
-    pixels = np.array(grey)
-    ink, length = pixels < 160, max(grey.size) // 20
-    for marks, view in ((ink, pixels), (ink.T, pixels.T)):
-        steps = np.diff(marks.astype(np.int8), axis=1, prepend=0, append=0)
-        (rows, starts), (_, ends) = np.nonzero(steps == 1), np.nonzero(steps == -1)
-        long = ends - starts > length
-        for row, start, end in zip(rows[long], starts[long], ends[long], strict=True):
-            view[max(row - 1, 0) : row + 2, start:end] = 255
-    return Image.fromarray(pixels)
+def _with_halo(box: Box) -> tuple[int, int, int, int]:
+    left, top, right, bottom = map(round, box)
+    return max(left - _HALO, 0), max(top - _HALO, 0), right + _HALO, bottom + _HALO
 
 
-def _tesseract(grey: Image.Image, scale: float, languages: str) -> tuple[list[Word], float]:
-    program = shutil.which("tesseract", path=Path(sys.prefix) / "bin") or "tesseract"
-    options = ["-l", languages, "--psm", "6", "-c", "preserve_interword_spaces=1", "txt", "tsv"]
-    with tempfile.TemporaryDirectory(prefix="gyojeong-ocr-") as scratch:
-        page = Path(scratch) / "page.pgm"
-        grey.save(page)
-        try:
-            subprocess.run(
-                [program, page, page.with_suffix(""), *options],
-                env=os.environ | {"OMP_THREAD_LIMIT": "1"},
-                capture_output=True,
-                timeout=_SECONDS_A_PAGE,
-                check=True,
-            )
-        except (OSError, subprocess.SubprocessError):
-            return [], 0
-        text, table = (page.with_suffix(kind).read_text("utf-8") for kind in (".txt", ".tsv"))
-    words: list[Word] = []
-    confidences, at, top, height = [], 0, 0.0, 0.0
-    for row in (line.split("\t") for line in table.splitlines()[1:]):
-        left, y, across, down = (int(value) * scale for value in row[6:10])
-        if row[0] == "4":
-            top, height = y, down
-        elif word := row[11].strip():
-            # The table parts Korean into syllables. Only the plain text has the real spaces.
-            at = text.find(word, at) + len(word)
-            if words and not text[at - len(word) - 1].isspace():
-                words[-1].text += word
-                words[-1].right = left + across
-            else:
-                words.append(Word(word, left, top, left + across, top + height))
-            words[-1].text += " " * (text[at : at + 1] == " ")
-            confidences.append(float(row[10]))
-    return words, float(np.mean(confidences)) if confidences else 0
+def _cell_lines(clean: Image.Image, table: PicturedTable) -> dict[Box, CellLine]:
+    boxes = (box for lines in table.cells.values() for box in lines)
+    return {box: CellLine(clean.crop(_with_halo(box)), table.text_height) for box in boxes}
+
+
+def _is_table(table: PicturedTable, lines: dict[Box, CellLine]) -> bool:
+    texts = {cell: " ".join(lines[box].text for box in own) for cell, own in table.cells.items()}
+    return bool(lines) and (table.is_ruled or reads_as_table(texts))
+
+
+def _text_of(clean: Image.Image, scale: float, with_english: bool) -> Recognised:
+    if not (np.asarray(clean) < INK).any():
+        return Recognised()
+    [korean] = tesseract([clean], "kor", BLOCK, scale)
+    if korean.confidence >= _SURE or not with_english:
+        return korean
+    # English is added only where it is needed, as it turns some Korean words into Latin.
+    [mixed] = tesseract([clean], "kor+eng", BLOCK, scale)
+    # With two alphabets to choose from, even a page on its side reads passably.
+    if korean.confidence < _LEAST_CONFIDENCE and mixed.confidence < _LEAST_WITH_ENGLISH:
+        return korean
+    return max(korean, mixed, key=lambda read: read.confidence)
+
+
+def _grid(table: PicturedTable, lines: dict[Box, CellLine], scale: float) -> Grid:
+    cells = {
+        scaled(cell, scale): [Word(lines[box].text, *scaled(box, scale)) for box in own]
+        for cell, own in table.cells.items()
+    }
+    unsure = (cell for cell, own in table.cells.items() if any(lines[box].is_unsure for box in own))
+    first = min((word for words in cells.values() for word in words), key=lambda word: word.top)
+    return Grid(cells, first, frozenset(scaled(cell, scale) for cell in unsure))
+
+
+def _with_places_held(words: list[Word], grids: list[Grid]) -> list[Word]:
+    held = list(words)
+    for first in (grid.first_word for grid in grids):
+        held.insert(next((at for at, w in enumerate(held) if w.top > first.top), len(held)), first)
+    return held

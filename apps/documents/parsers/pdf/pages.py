@@ -1,24 +1,25 @@
 """Read each page of a PDF or a photograph: from its text layer, or else by OCR."""
 
 import contextlib
-import io
 import re
 import time
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageOps, ImageSequence
 
 from apps.documents.blocks import Figure, Unreadable
 from apps.documents.parsers import limits, pictures
-from apps.documents.parsers.pdf import ocr
 from apps.documents.parsers.pdf.additions import in_place
 from apps.documents.parsers.pdf.glyphs import Word
 from apps.documents.parsers.pdf.lines import in_columns
 from apps.documents.parsers.pdf.ruled import Grid, grids_of
 from apps.documents.parsers.pdf.sight import Sight, sight_of
 from apps.documents.parsers.pdf.unruled import unruled_grids
+
+if TYPE_CHECKING:
+    from apps.documents.parsers.pdf.ocr import ReadPage
 
 _A4_WIDTH = 595
 # A scan may carry a stamp or a page number as real text.
@@ -75,11 +76,12 @@ def _page(source: Any, sight: Sight, seen: set[tuple[int, ...]]) -> Page:
         sizes = [
             max(i.get_px_size()) for i, share in zip(images, shares, strict=True) if share > 0.9
         ]
-        scale = min(ocr.LONGEST_SIDE, max(sizes, default=ocr.LONGEST_SIDE)) / max(width, height)
-        words = _recognised(source.render(scale, grayscale=True).to_pil(), width)
-        if len("".join(_READABLE.findall(" ".join(word.text for word in words)))) > 1.5 * letters:
+        side = min(pictures.LONGEST_READ_SIDE, max(sizes, default=pictures.LONGEST_READ_SIDE))
+        read = _recognised(source.render(side / max(width, height), grayscale=True).to_pil(), width)
+        if len("".join(_READABLE.findall(read.text))) > 1.5 * letters:
             # A sound text layer is exact, so it stays ahead of what OCR adds to it.
-            return Page(width, height, words if is_garbled else page.words + words, warning="ocr")
+            words = read.words if is_garbled else page.words + read.words
+            return Page(width, height, words, read.grids, warning="ocr")
         if is_garbled or not letters:
             page.warning = "pages_without_text"
     elif not text:
@@ -118,22 +120,23 @@ def _figures(images: list[Any], seen: set[tuple[int, ...]]) -> list[Figure]:
 def photo_pages(content: bytes) -> list[Page]:
     pages = []
     try:
-        with Image.open(io.BytesIO(content), formats=pictures.FORMATS) as picture:
+        with pictures.opened(content) as picture:
             if getattr(picture, "n_frames", 1) > limits.MOST_PAGES:
                 raise Unreadable("too_large", "pages")
             for frame in ImageSequence.Iterator(picture) if picture.format == "TIFF" else [picture]:
                 upright = pictures.on_white(ImageOps.exif_transpose(frame))
-                words = _recognised(upright, _A4_WIDTH)
+                read = _recognised(upright, _A4_WIDTH)
                 height = _A4_WIDTH * upright.height / upright.width
-                pages.append(
-                    Page(_A4_WIDTH, height, words, warning="ocr" if words else "pages_without_text")
-                )
+                warning = "ocr" if read.words else "pages_without_text"
+                pages.append(Page(_A4_WIDTH, height, read.words, read.grids, warning=warning))
     except Image.DecompressionBombError:
         raise Unreadable("too_large") from None
     return pages
 
 
-def _recognised(picture: Image.Image, width: float) -> list[Word]:
-    if time.monotonic() - _STARTED > limits.OCR_SECONDS:
-        return []
-    return in_columns(ocr.recognise(picture, width), width)
+def _recognised(picture: Image.Image, width: float) -> "ReadPage":
+    # Imported here: SciPy takes longer to load than most PDFs take to read.
+    from apps.documents.parsers.pdf.ocr import ReadPage, recognise
+
+    is_late = time.monotonic() - _STARTED > limits.OCR_SECONDS
+    return ReadPage() if is_late else recognise(picture, width)

@@ -45,16 +45,20 @@ def unruled_grids(
 def aligned_cells(words: Sequence[Word], rules: Sequence[Box]) -> Iterator[dict[Box, list[Word]]]:
     """What is laid out as a table, by its geometry alone."""
     bands = _bands(words)
-    at = 0
+    at = taken = 0
     while at < len(bands):
         run, columns = _run(bands, at)
         inside = [word for band in run for word in band]
         if len(run) < _FEWEST_ROWS or not _has_labels(inside, columns):
             at += 1
             continue
-        at += len(run)
+        above = bands[at - 1] if at > taken else []
+        at = taken = at + len(run)
+        run, xs = _under_a_crowded_header(above, run) or (run, _borders(columns))
+        # The last column's longest line was not wrapped by any border.
+        xs[-1] += _FURTHEST_ROW * inside[0].height
         rows = _rows(run, rules)
-        xs, ys = _borders(columns), _borders([_height(row) for row in rows])
+        ys = _borders([_height(row) for row in rows])
         if len(rows) > 1:
             yield {
                 (left, top, right, bottom): [w for w in row if left <= w.left < right]
@@ -131,6 +135,23 @@ def _run(bands: list[list[Word]], start: int) -> tuple[list[list[Word]], list[Sp
         run.append(band)
         columns = joined
     return run, columns
+
+
+def _under_a_crowded_header(
+    above: list[Word], run: list[list[Word]]
+) -> tuple[list[list[Word]], list[float]] | None:
+    """Long names leave little more than a space between them, so only the rows show the columns."""
+    height = median(word.height for word in run[0])
+    is_near = bool(above) and _height(run[0])[0] - _height(above)[1] < _FURTHEST_ROW * height
+    for header, *body in [[above, *run], run] if is_near else [run]:
+        columns = _columns([(w.left, w.right) for band in body for w in band], _LEAST_GAP * height)
+        names = _columns([(word.left, word.right) for word in header], _LEAST_GAP * height / 2)
+        if len(names) != len(columns) or len(names) < 3:
+            continue
+        spans = [(min(a[0], b[0]), max(a[1], b[1])) for a, b in zip(names, columns, strict=True)]
+        if all(left[1] < right[0] for left, right in itertools.pairwise(spans)):
+            return [header, *body], _borders(spans)
+    return None
 
 
 def _has_labels(words: list[Word], columns: list[Span]) -> bool:

@@ -3,15 +3,17 @@
 import re
 
 from apps.evidence.tables.cells import is_name
-from apps.evidence.tables.grid import Grid, Notes, Part, Row, is_line, texts_of
+from apps.evidence.tables.grid import Grid, Notes, Part, Row, is_line, same, texts_of
 from apps.evidence.tables.shapes import form
 
 _BULLET = re.compile(r"[※*☞▪■□◆◇▶▷•∙·✔✓-]")
 
 
 def read(grid: Grid) -> list[Part] | None:
-    rows = (row for row in grid.rows if any(row))
-    if len(grid.rows) > 1 and not all(map(_is_text, rows)):
+    rest = grid.rows[1:]
+    # Cells over nothing but lines across the whole box head no columns.
+    is_top = all(is_line(row) and same(row[0], row[-1]) for row in rest)
+    if not is_top and not all(_is_text(row) for row in grid.rows if any(row)):
         return None
     if len(grid.rows) == 1 and (pairs := form.read(grid)):
         return pairs

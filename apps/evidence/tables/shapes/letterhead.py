@@ -10,7 +10,7 @@ from apps.evidence.tables.shapes.frame import as_lines
 _MASTHEAD = re.compile(r".{0,14}(?:통신문?|소식지?|안내[문장]|알림장|알리미|보도자료)")
 # 제2026-87호, 가람중학교, 담당: 교무부, 발행일, 교훈, ☎ 000-0000, an address on the web
 _SENDER = re.compile(
-    r"제\s?\d[\d\s-]*호|(?:학교|학원|유치원)장?$|담당|발행|펴낸|교훈|교무실|행정실|[☎☏]|(?i:tel|fax|https?:|www\.)"
+    r"제\s?\d[\d\s-]*호|(?:학교|학원|유치원)장?$|담당|발행|펴낸|교훈|교무실|행정실|[☎☏]|\d{3}-\d{4}|(?i:tel|fax|https?:|www\.)"
 )
 _TALLEST = 5
 

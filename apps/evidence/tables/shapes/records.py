@@ -1,7 +1,5 @@
 """Rows under one header: records, a matrix or a transposed table. What no other shape claims."""
 
-import itertools
-
 from apps.evidence.tables.cells import Look, is_note, look_of
 from apps.evidence.tables.grid import Cell, Grid, Notes, Part, PlainTable, Row, is_line
 from apps.evidence.tables.headers import header_depth, names_of, spread
@@ -11,7 +9,7 @@ from apps.evidence.tables.labels import (
     with_groups_filled,
     with_parallel_lines_parted,
 )
-from apps.evidence.tables.lines import on_one_line
+from apps.evidence.tables.lines import lists_dishes, on_one_line
 
 
 def read(grid: Grid) -> list[Part]:
@@ -57,13 +55,17 @@ def on_one_line_each(rows: list[Row], labels: int) -> list[Row]:
     """The first `labels` columns hold names, whose lines are wrapped words and never a list."""
     merged: dict[int, str] = {}
 
-    def joined(column: int, cell: str) -> str:
-        if "\n" not in cell:
-            return cell
-        text = " ".join(cell.split()) if column < labels else on_one_line(cell)
-        return merged.setdefault(id(cell), cell.reworded(text)) if isinstance(cell, Cell) else text
+    def joined(row: Row) -> Row:
+        is_menu = any(map(lists_dishes, row))
+        lines = list(row)
+        for column, cell in enumerate(row):
+            if "\n" in cell:
+                text = " ".join(cell.split()) if column < labels else on_one_line(cell, is_menu)
+                lines[column] = (
+                    merged.setdefault(id(cell), cell.reworded(text))
+                    if isinstance(cell, Cell)
+                    else text
+                )
+        return lines
 
-    return [
-        list(itertools.starmap(joined, enumerate(row))) if "\n" in "".join(row) else row
-        for row in rows
-    ]
+    return [joined(row) if "\n" in "".join(row) else row for row in rows]
