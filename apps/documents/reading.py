@@ -8,10 +8,11 @@ from typing import Any
 from django.utils import timezone
 
 from apps.documents import editions
-from apps.documents.blocks import Reading, Unreadable
+from apps.documents.blocks import Reading
 from apps.documents.models import READER, Chunk, Document, Picture, Version
 from apps.documents.parsers.child import read_in_child
 from apps.documents.personal import personal_data
+from apps.files.unreadable import Unreadable
 from apps.jobs import streams
 from apps.jobs.lanes import Lane
 from apps.jobs.queue import enqueue

@@ -12,9 +12,10 @@ from django.utils import timezone
 
 from apps.documents import reading
 from apps.documents.access import SEARCHABLE, replacing_versions
-from apps.documents.blocks import Reading, ReadingWarning, Unreadable
+from apps.documents.blocks import Reading, ReadingWarning
 from apps.documents.models import READER, Document, Version
 from apps.documents.personal import personal_data
+from apps.files.unreadable import Unreadable
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Job
 from apps.jobs.queue import UNFINISHED, enqueue

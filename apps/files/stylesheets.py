@@ -18,6 +18,7 @@ def cascade(
     """Each element that has a value for any of `properties`, with the values that win."""
     matcher = cssselect2.Matcher()
     has_rules = False
+    names = {*" ".join(root.xpath("//@*[name() = 'class' or name() = 'id']")).split(), None}
     for rule in (rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet))):
         if declared := _declared(rule.content, properties):
             try:
@@ -25,8 +26,10 @@ def cascade(
             except cssselect2.SelectorError:
                 continue  # A browser skips a rule that it does not understand, too.
             for selector in selectors:
-                matcher.add_selector(selector, declared)
-            has_rules = True
+                # A site's sheet is mostly about its other pages.
+                if selector.class_name in names and selector.id in names:
+                    matcher.add_selector(selector, declared)
+                    has_rules = True
     found: dict[Element, list[dict[bool, Style]]] = defaultdict(list)
     if has_rules:
         for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
@@ -37,7 +40,8 @@ def cascade(
     for element in root.xpath("//*[@style]"):
         if (text := element.get("style")) not in inline:
             inline[text] = _declared(text, properties)
-        found[element].append(inline[text])
+        if inline[text]:
+            found[element].append(inline[text])
     for element, weakest_first in found.items():
         style: Style = {}
         for is_important in (False, True):

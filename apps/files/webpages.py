@@ -18,10 +18,20 @@ _BY_TAG: dict[str, Style] = {
     "sup": {"vertical-align": "super"},
     "sub": {"vertical-align": "sub"},
 }
-_PROPERTIES = {
-    *("display", "visibility", "opacity", "mso-hide", "position", "left", "top", "clip"),
-    *("text-decoration", "text-decoration-line", "text-indent", "vertical-align", "font-size"),
-    *("height", "max-height", "overflow", "color", "background", "background-color"),
+# Following a property through a page's styles is slow. It is done only where some value of it matters.
+_ZERO = r":\s*0*\.?0+(?![.\d])"
+_MATTERS = {
+    r"display\s*:\s*none": ("display",),
+    r"visibility\s*:": ("visibility",),
+    r"mso-hide": ("mso-hide",),
+    r"line-through": ("text-decoration", "text-decoration-line"),
+    r"vertical-align\s*:\s*su": ("vertical-align",),
+    r"text-indent\s*:\s*-": ("text-indent",),
+    r"clip\s*:|(?:left|top)\s*:\s*-\d{3}": ("position", "left", "top", "clip"),
+    rf"opacity\s*{_ZERO}": ("opacity",),
+    rf"font-size\s*{_ZERO}": ("font-size",),
+    rf"height\s*{_ZERO}": ("height", "max-height", "overflow"),
+    r"(?<!-)color\s*:\s*(?:transparent|white|#fff)": ("color", "background", "background-color"),
 }
 _NOTHING = re.compile(r"0*\.?0+(?:[a-z]+|%)?")  # 0, 0px, 0.0em
 _FAR_OFF = re.compile(r"-\d{3,}[\d.]*[a-z]*")  # -9999px
@@ -121,17 +131,21 @@ def _styles(root: Element) -> dict[Element, Style]:
     found: dict[Element, Style] = defaultdict(dict)
     for element in root.iter(*_BY_TAG):
         found[element] |= _BY_TAG[element.tag]
-    for element in root.xpath("//*[@hidden] | //dialog[not(@open)]"):
+    for element in root.xpath("//*[@hidden or (self::dialog and not(@open))]"):
         found[element]["display"] = "none"
     sheets = [
         sheet.text or "" for sheet in root.iter("style") if sheet.get("media", "") in _SCREENS
     ]
-    if not sheets and root.find(".//*[@style]") is None:
+    source = "\n".join({*sheets, *root.xpath("//@style", smart_strings=False)}).lower()
+    properties = {name for sign, own in _MATTERS.items() if re.search(sign, source) for name in own}
+    # A style may also bring back what a tag or an attribute took away.
+    properties.update(name for style in found.values() for name in style if name in source)
+    if not properties:
         return found
     # Imported here: every file starts a process.
     from apps.files import stylesheets
 
-    for element, style in stylesheets.cascade(root, sheets, _PROPERTIES):
+    for element, style in stylesheets.cascade(root, sheets, properties):
         found[element] |= style
     return found
 
@@ -163,4 +177,4 @@ def hidden_columns(table: Element, looks: Looks) -> set[int]:
 
 
 def _span(element: Element, name: str) -> int:
-    return min(max(number(element, name, 1), 1), _WIDEST_SPAN)
+    return min(max(number(element, name, 1), 1), _WIDEST_SPAN) if element.get(name) else 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from django.utils import translation
 
-from apps.documents.blocks import Unreadable
+from apps.files.unreadable import Unreadable
 from apps.jobs.models import Job
 from apps.jobs.running import Run
 from apps.language.inference.client import Priority, inference

@@ -3,9 +3,10 @@
 import tempfile
 from pathlib import Path, PurePath
 
-from apps.documents.blocks import MARGINS, Category, Reading, Unreadable
+from apps.documents.blocks import MARGINS, Category, Reading
 from apps.documents.parsers.child import read_in_child
 from apps.files.decoding import decode
+from apps.files.unreadable import Unreadable
 from apps.language.text import normalize
 from apps.reports.genres import FULL_PAGES, PAGE_CHARACTERS
 

@@ -11,9 +11,10 @@ from docx.oxml import parse_xml
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from apps.documents.blocks import Standing, Unreadable
+from apps.documents.blocks import Standing
 from apps.documents.parsers import limits
 from apps.documents.parsers.child import read
+from apps.files.unreadable import Unreadable
 from tests.documents.samples import (
     FIGURE,
     RULE,

@@ -5,9 +5,9 @@ from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
-from apps.documents.blocks import Unreadable
 from apps.documents.models import Chunk, Document
 from apps.documents.parsers.child import read_in_child
+from apps.files.unreadable import Unreadable
 from tests.support.pdfs import pdf
 from tests.support.school import WAIT, watch
 

@@ -19,7 +19,6 @@ from apps.documents.blocks import (
     Reading,
     Standing,
     Table,
-    Unreadable,
     text_of,
 )
 from apps.documents.chunking import prose, tables
@@ -29,6 +28,7 @@ from apps.documents.chunking.contents import with_contents_marked
 from apps.documents.chunking.headings import Rank, Title, descend, rule_heading
 from apps.documents.entities import Entity
 from apps.files.limits import MOST_CHARACTERS
+from apps.files.unreadable import Unreadable
 from apps.language import rules
 from apps.language.text import one_line
 

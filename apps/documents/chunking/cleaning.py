@@ -60,7 +60,8 @@ def cleaned(blocks: list[Block]) -> list[Block]:
 
 
 def _text(text: str) -> str:
-    return tidy(rules.without_amendment_marks(tidy(readable(text))))
+    unmarked = rules.without_amendment_marks(text := tidy(readable(text)))
+    return text if unmarked == text else tidy(unmarked)
 
 
 @lru_cache(_REMEMBERED_CELLS)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from apps.documents.blocks import Piece, Reading, ReadingWarning, Unreadable
+from apps.documents.blocks import Piece, Reading, ReadingWarning
 from apps.documents.parsers import limits
 from apps.documents.parsers.formats import is_archive, read_file
 from apps.files.limits import MOST_UNPACKED_BYTES
 from apps.files.packages import Package
-from apps.files.unreadable import as_unreadable
+from apps.files.unreadable import Unreadable, as_unreadable
 
 _CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 

@@ -16,6 +16,7 @@ class Flow:
         self._omissions = omissions
         self._label, self._level = label, level
         self._runs: list[Run] = []
+        self._is_plain = True
         self._equations: list[str] = []
         self._blocks: list[Block] = []
         self._floating: list[Block] = []
@@ -23,6 +24,7 @@ class Flow:
     def write(self, text: str | None, look: Look = Look.PLAIN) -> None:
         if text:
             self._runs.append((text, look))
+            self._is_plain &= look is Look.PLAIN
 
     def equation(self, script: str, look: Look = Look.PLAIN) -> None:
         self._equations.append(script := " ".join(script.split()))
@@ -44,7 +46,11 @@ class Flow:
     def _flush(self) -> None:
         if not (runs := self._runs):
             return
-        text, left_out, self._runs = as_read(runs).strip(), left_out_of(runs), []
+        if self._is_plain:
+            text, left_out = "".join([text for text, _look in runs]).strip(), set()
+        else:
+            text, left_out = as_read(runs).strip(), left_out_of(runs)
+        self._runs = []
         self._omissions.last_text = text or self._omissions.last_text
         for look in left_out:
             self._omissions.note(look)

@@ -2,7 +2,7 @@
 
 import re
 
-from apps.documents.blocks import Parsed, Reading, Unreadable
+from apps.documents.blocks import Parsed, Reading
 from apps.documents.chunking.chunker import chunk
 from apps.documents.parsers import markdown, records, webpage
 from apps.documents.parsers.pictures import HEIC
@@ -12,6 +12,7 @@ from apps.files.decoding import decode, decode_exactly
 from apps.files.packages import Package
 from apps.files.sheets import COMPOUND, sheets_of
 from apps.files.sheets.separated import separated_sheet, separator_of
+from apps.files.unreadable import Unreadable
 
 _PHOTO = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL

@@ -7,17 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeGuard
 
-from apps.documents.blocks import (
-    Block,
-    Category,
-    Erased,
-    Heading,
-    Merge,
-    Paragraph,
-    Table,
-    Unreadable,
-)
+from apps.documents.blocks import Block, Category, Erased, Heading, Merge, Paragraph, Table
 from apps.files import limits
+from apps.files.unreadable import Unreadable
 from apps.language import rules
 
 # A cell with more text than this is a page's body, and its row is read as prose.

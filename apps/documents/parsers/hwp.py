@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from apps.documents.blocks import Unreadable
 from apps.files.packages import Package
+from apps.files.unreadable import Unreadable
 
 _FLAGS_AT = 36
 _PASSWORD, _DISTRIBUTION = 0x2, 0x4

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from apps.documents.blocks import Block, Category, Parsed, Unreadable
+from apps.documents.blocks import Block, Category, Parsed
 from apps.documents.parsers import charts, pictures
 from apps.documents.parsers.flow import Flow, as_category, plain
 from apps.documents.parsers.grids import Cell, grid_blocks
@@ -12,6 +12,7 @@ from apps.documents.parsers.numbering import Level, Numbering, numeral
 from apps.documents.parsers.omissions import Omissions
 from apps.files.looks import Look
 from apps.files.markup import Element, name_of, number, parse_xml
+from apps.files.unreadable import Unreadable
 
 _SECTION = re.compile(r"Contents/section(\d+)\.xml")
 _SPACES = {"tab": " ", "lineBreak": "\n", "nbSpace": " ", "fwSpace": " ", "hyphen": "-"}

@@ -6,7 +6,7 @@ from typing import Any
 
 import pptx
 
-from apps.documents.blocks import Block, Category, Heading, Parsed, Unreadable
+from apps.documents.blocks import Block, Category, Heading, Parsed
 from apps.documents.parsers import charts, limits, pictures
 from apps.documents.parsers.flow import Flow, as_category, on_page, plain
 from apps.documents.parsers.grids import Cell, grid_blocks
@@ -15,6 +15,7 @@ from apps.documents.parsers.omissions import Omissions
 from apps.files import drawingml
 from apps.files.looks import Look
 from apps.files.markup import is_on, number
+from apps.files.unreadable import Unreadable
 
 _MARGINS = ("ftr", "sldNum", "dt")
 _STYLES = {

@@ -38,6 +38,8 @@ _BLOCK = re.compile(
     "p|div|section|article|main|aside|blockquote|pre|li|ul|ol|dl|dt|dd|h[1-6]|figure|form|fieldset"
     "|address|center|details|summary|hr|header|body|tr"
 )
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_SPACES = re.compile(r"\s+")
 _ASIDES = {"nav": Category.HEADER, "footer": Category.FOOTER, "figcaption": Category.CAPTION}
 _LIST_STYLES = {"a": "latinsmall", "A": "latincapital", "i": "romansmall", "I": "romancapital"}
 # Markup that was commented out to take it off the page, and not a note such as <!-- 메뉴 시작 -->.
@@ -69,7 +71,7 @@ class _Walk:
     omissions: Omissions
 
     def blocks(self, element: Element) -> list[Block]:
-        is_heading = re.fullmatch("h[1-6]", element.tag)
+        is_heading = element.tag in _HEADINGS
         flow = Flow(self.omissions, level=int(element.tag[1]) if is_heading else None)
         self._fill(element, flow, element.tag == "pre")
         return flow.blocks()
@@ -77,11 +79,11 @@ class _Walk:
     def _fill(self, element: Element, flow: Flow, keeps_lines: bool) -> None:
         def write(text: str | None) -> None:
             if text:
-                flow.write(text if keeps_lines else re.sub(r"\s+", " ", text), look)
+                flow.write(text if keeps_lines else _SPACES.sub(" ", text), look)
 
         look = self.looks.of(element)
         write(element.text)
-        count = number(element, "start", 1) - 1
+        count = number(element, "start", 1) - 1 if len(element) else 0
         for child in element:
             if child.tag in _UNPRINTED:
                 pass

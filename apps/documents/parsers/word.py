@@ -70,7 +70,9 @@ class _Walk:
                 blocks += [*(flow.blocks() if flow else []), *self._table(child)]
                 flow = None
                 continue
-            styled = [child, *self.styles.chain(attribute(child.find("{*}pPr/{*}pStyle")))]
+            own = _properties_of(child)
+            style = None if own is None else next(own.iterchildren("{*}pStyle"), None)
+            styled = [child, *self.styles.chain(attribute(style))]
             # With its mark deleted or hidden, a paragraph runs on into the next and takes no number.
             runs_on = self._has_lost_its_mark(styled)
             is_erased = flow is None and runs_on and not self._has_text(styled)
@@ -88,7 +90,8 @@ class _Walk:
         return Flow(self.omissions, self._label(styled), int(heading[1] or 1) if heading else None)
 
     def _has_lost_its_mark(self, styled: list[Element]) -> bool:
-        mark = styled[0].find("{*}pPr/{*}rPr")
+        own = _properties_of(styled[0])
+        mark = None if own is None else next(own.iterchildren("{*}rPr"), None)
         if mark is not None and next(mark.iterchildren(*_DELETIONS), None) is not None:
             return True
         return self.styles.is_vanished(mark, styled)
@@ -130,8 +133,7 @@ class _Walk:
             case "t":
                 flow.write(element.text, look)
             case "r":
-                own = element[0] if len(element) and element[0].tag.endswith("}rPr") else None
-                look = self.styles.look(own, styled)
+                look = self.styles.look(_properties_of(element), styled)
                 for child in element:
                     self._visit(child, flow, styled, look)
             case "del" | "moveFrom":
@@ -191,6 +193,12 @@ class _Walk:
                 column += width
         marked = len(table.findall("{*}tr/{*}trPr/{*}tblHeader"))
         return list(grid_blocks(cells, header_rows=marked or None))
+
+
+def _properties_of(element: Element) -> Element | None:
+    """A paragraph's or a run's, which stand first in it. Searching for them takes far longer."""
+    first = next(iter(element), None)
+    return first if first is not None and first.tag.endswith(("}pPr", "}rPr")) else None
 
 
 def _is_deleted_row(line: Element) -> bool:

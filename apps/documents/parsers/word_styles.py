@@ -5,8 +5,7 @@ from apps.files.markup import Element, attribute, is_on, is_set, name_of
 
 _DEEPEST_STYLE = 20
 _OFFSETS = {"superscript": Look.RAISED, "subscript": Look.LOWERED}
-_LOOKS = ("vanish", "strike", "dstrike", "vertAlign", "color", "shd", "highlight")
-_TAGS = [f"{{*}}{name}" for name in _LOOKS]
+_LOOKS = ("rStyle", "vanish", "strike", "dstrike", "vertAlign", "color", "shd", "highlight")
 _UNFILLED = ("", "AUTO", "FFFFFF")
 Properties = dict[str, Element]
 
@@ -45,9 +44,9 @@ class Styles:
         found = self._of_style(attribute(styled[1], "styleId")) if styled[1:] else {}
         if own is None:
             return found
-        for style in own.iterchildren("{*}rStyle"):
-            found = found | self._of_style(attribute(style))
-        return found | _properties(own)
+        if not (direct := _properties(own)):
+            return found
+        return found | self._of_style(attribute(direct.get("rStyle"))) | direct
 
     def _of_style(self, key: str) -> Properties:
         if key not in self._inherited:
@@ -71,4 +70,4 @@ class Styles:
 
 
 def _properties(own: Element) -> Properties:
-    return {name_of(element): element for element in own.iterchildren(*_TAGS)}
+    return {name: element for element in own if (name := name_of(element)) in _LOOKS}

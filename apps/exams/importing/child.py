@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from apps.documents.blocks import Unreadable
 from apps.exams.importing.drafts import Draft, Misread
 from apps.exams.importing.from_json import read_json
 from apps.exams.importing.from_sheet import read_sheets
 from apps.files.child import in_child
 from apps.files.decoding import decode
 from apps.files.sheets import shown_sheets
+from apps.files.unreadable import Unreadable
 
 _SECONDS = 300
 _MEMORY_BYTES = 3 * 1024**3

@@ -59,7 +59,7 @@ class NumberFormat:
         self._is_korean = bool(_KOREAN.search(code))
         self._from_1904 = from_1904
         self._code = _PART.sub(self._translated, code) or "General"
-        self._shapes_text = "@" in bare or bare.count(";") > 2
+        self._shapes_text = format_value("글", self._code).strip() != "글"
         self._remembered = lru_cache(_REMEMBERED_VALUES)(self._by_library)
         self._template = None if self._is_moment else self._whole_number_template()
 

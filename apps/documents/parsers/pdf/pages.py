@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2 as pdfium
 from PIL import Image, ImageOps, ImageSequence
 
-from apps.documents.blocks import Figure, Unreadable
+from apps.documents.blocks import Figure
 from apps.documents.parsers import limits, pictures
 from apps.documents.parsers.pdf.additions import in_place
 from apps.documents.parsers.pdf.glyphs import Word
@@ -17,6 +17,7 @@ from apps.documents.parsers.pdf.lines import in_columns
 from apps.documents.parsers.pdf.ruled import Grid, grids_of
 from apps.documents.parsers.pdf.sight import Sight, sight_of
 from apps.documents.parsers.pdf.unruled import unruled_grids
+from apps.files.unreadable import Unreadable
 
 if TYPE_CHECKING:
     from apps.documents.parsers.pdf.ocr import ReadPage
