@@ -15,7 +15,11 @@ def show(text, y=700, x=72, size=12, rise=0):
 def drawn(content, *annotations):
     """One page of these operators. It has a layer that is off, /Off, and a grey picture, /Grey."""
     names = " ".join(f"{number} 0 R" for number in range(7, 7 + len(annotations)))
-    font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+    korean = "/Type/Font/BaseFont/HYSMyeongJo-Medium/Subtype"
+    font = (
+        f"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/K<<{korean}/Type0/Encoding/UniKS-UCS2-H"
+        f"/DescendantFonts[<<{korean}/CIDFontType0/CIDSystemInfo<</Registry(Adobe)/Ordering(Korea1)>>>>]>>>>"
+    )
     objects = [
         f"<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[{names}]>>/OCProperties<</OCGs[5 0 R]/D<</OFF[5 0 R]>>>>>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1>>",
@@ -77,6 +81,15 @@ def test_text_that_cannot_be_seen_stays_out(hiding):
 )
 def test_text_that_can_be_seen_is_read(around):
     assert seen(drawn(around.format(show(FEE)))) == (FEE, [])
+
+
+def test_a_font_that_the_file_leaves_out_changes_nothing():
+    shown, secret = (
+        f"BT /K 12 Tf 72 {y} Td <{text.encode('utf-16-be').hex()}> Tj ET "
+        for text, y in (("체험학습", 700), ("내부검토", 600))
+    )
+    content = f"{secret} 1 g {BOX} q 200 0 0 18 70 695 cm /Grey Do Q {shown}"
+    assert seen(drawn(content)) == ("체험학습", ["hidden"])
 
 
 def test_a_value_typed_over_a_blot_replaces_the_one_under_it():

@@ -175,14 +175,16 @@ def _changing_nothing(
     red, green, blue = ImageChops.difference(with_them, without).split()
     changes = ImageChops.lighter(red, ImageChops.lighter(green, blue))
     for text in texts:
-        is_embedded = raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(text.handle)) > 0
+        font = raw.FPDFTextObj_GetFont(text.handle)
         for index in letters[address(text.handle)]:
             box = upright.box(*layer.get_charbox(index))
             counts = view.histogram(changes, box)
             if sum(counts[_FAINTEST:]) > _LEAST_INK * sum(counts):
                 continue
-            # This machine may have no font to stand in for one that the file leaves out.
-            can_be_drawn = is_embedded or raw.FPDFText_GetUnicode(layer.raw, index) < 0x80
+            # The server may have no font to stand in for one that the file leaves out.
+            can_be_drawn = raw.FPDFFont_GetIsEmbedded(font) > 0 or raw.FPDFFont_GetGlyphPath(
+                font, raw.FPDFText_GetUnicode(layer.raw, index), 1.0
+            )
             if can_be_drawn or not counts or patches.surely_hide(text, box):
                 yield index
 
