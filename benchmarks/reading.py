@@ -23,12 +23,12 @@ _READ = (
     "import sys, pathlib; from apps.documents.parsers.child import read; "
     "path = pathlib.Path(sys.argv[1]); read(path.read_bytes(), path.name)"
 )
-_HEADER = ["강좌", "개강일", "수강료", "감면율", "강의실"]
+_HEADER: list[object] = ["강좌", "개강일", "수강료", "감면율", "강의실"]
 _FORMATS = ["@", 'm"월" d"일"', '#,##0"원"', "0.0%", "@"]
 
 
 def _samples(folder: Path, count: int) -> list[Path]:
-    rows = [
+    rows: list[list[object]] = [
         [f"강좌 {n}반", 46_000 + n % 365, 20_000 + 7 * n, n % 1000 / 1000, f"본관 {n % 90}호"]
         for n in range(count)
     ]

@@ -137,7 +137,8 @@ def _without_scan_layer(
     page: Any, unpainted: list[Text], drawing: Drawing, patches: _Patches
 ) -> list[Text]:
     """A scanner lays unpainted text over the picture that shows it."""
-    on_picture, others = [], []
+    on_picture: list[Text] = []
+    others: list[Text] = []
     for text in unpainted:
         near = patches.across(text.box)
         is_blotted = any(patch.is_plain and patch.order > text.order for patch in near)
