@@ -1,5 +1,6 @@
 """Ask a question, and change how a school's questions are answered and kept."""
 
+import datetime
 import uuid
 from collections.abc import Callable
 from typing import Any
@@ -34,6 +35,7 @@ def ask(
     end_user: str = "",
     conversation_id: str = "",
     audience: str | None = None,
+    asked_on: datetime.date | None = None,
     link_digest: str = "",
     admit: Callable[[], None] | None = None,
 ) -> Answer:
@@ -54,6 +56,7 @@ def ask(
             audience=_narrowed(actor, audience),
             language="en" if is_english(question) else "ko",
             question=question,
+            asked_on=asked_on,
             end_user=end_user,
             conversation_id=conversation_id or str(uuid.uuid4()),
             link_digest=link_digest,

@@ -1,13 +1,16 @@
 """Questions, their answers, and the quotes that the answers rest on."""
 
+import datetime
+
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from apps.answers.question_types import QuestionType
+from apps.answers.render.writing.faults import FaultKind
+from apps.answers.understand.question_types import QuestionType
 from apps.answers.verified.models import VerifiedAnswer
-from apps.answers.writing.faults import FaultKind
 from apps.documents.models import Chunk
 from apps.evidence.layers import Layer
 from apps.jobs.models import Stream
@@ -58,7 +61,7 @@ class Answer(TenantModel):
 
     class Stage(models.TextChoices):
         QUEUED = "queued", _("질문을 받았습니다")
-        SEARCHING = "searching", _("관련 규정을 찾고 있습니다")
+        SEARCHING = "searching", _("관련 자료를 찾고 있습니다")
         READING = "reading", _("답이 되는 문장을 고르고 있습니다")
         WRITING = "writing", _("답변을 쓰고 있습니다")
         CHECKING = "checking", _("문장마다 근거를 확인하고 있습니다")
@@ -84,6 +87,8 @@ class Answer(TenantModel):
     audience = models.CharField(max_length=20, choices=Audience)
     language = models.CharField(max_length=10, default="ko")
     question = models.TextField()
+    # The day that gives 내일 its meaning, if the asker named one. It changes nothing else.
+    asked_on = models.DateField(null=True)
     # A partner's own name for the person who asked. We never interpret it.
     end_user = models.CharField(max_length=LONGEST_ID, blank=True)
     conversation_id = models.CharField(max_length=LONGEST_ID, blank=True)
@@ -106,6 +111,8 @@ class Answer(TenantModel):
     help_lines = models.JSONField(default=list)
     contact = models.JSONField(null=True)
     related = models.JSONField(default=list)
+    # With a question back, the questions to tap.
+    choices = ArrayField(models.TextField(), default=list)
     claims = models.JSONField(default=list)
     scores = models.JSONField(default=dict)
     mode = models.CharField(max_length=20, choices=Mode, default=Mode.QUOTED)
@@ -157,6 +164,11 @@ class Answer(TenantModel):
         return self.is_sensitive and bool(self.help_lines) and is_declined and has_no_question
 
     @property
+    def day(self) -> datetime.date:
+        """Today, as the question means it."""
+        return self.asked_on or timezone.localdate(self.created_at)
+
+    @property
     def is_finished(self) -> bool:
         return self.status not in (self.Status.QUEUED, self.Status.RUNNING)
 
@@ -181,6 +193,8 @@ class Citation(TenantRow):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     quote = models.TextField()
+    # Where the quote is a table's row, the cells of it that the answer gives.
+    columns = ArrayField(models.PositiveSmallIntegerField(), default=list)
     # The whole feedback or entity as it was quoted. A chunk's own text never changes, so needs none.
     layer_text = models.TextField(blank=True)
     # Of its document, as they stood when the question was answered.

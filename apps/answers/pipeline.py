@@ -1,26 +1,27 @@
-"""The job that answers a question: written and checked where the school allows it, else quoted."""
+"""The job that answers a question.
 
-import itertools
+ask -> understand -> find facts -> resolve -> render (template, quote or model) -> verify -> deliver
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
 
 from django.utils import translation
 
-from apps.answers import parts
 from apps.answers.access import reader_of
-from apps.answers.conversations import recent_turns, standing_alone
+from apps.answers.conversations import recent_turns
 from apps.answers.delivery import notices, reuse
 from apps.answers.delivery.outcomes import Outcome, finish
 from apps.answers.delivery.stages import enter
 from apps.answers.models import Answer, AnswerSettings, Fallback
-from apps.answers.question_types import guess_type
-from apps.answers.quoted import quoted_or_declined
-from apps.answers.quoting import HITS_READ
-from apps.answers.superseding import current_choice
+from apps.answers.render.outcomes import civil, worded
+from apps.answers.resolve.turns import Desk
+from apps.answers.understand.courtesies import courtesy_of
+from apps.answers.understand.question_types import guess_type
 from apps.answers.verified.serving import verified_outcome
 from apps.jobs.running import Run
 from apps.language.llm.configuration import is_configured
-from apps.search.query import LONGEST_QUERY
-from apps.search.retrieval import search
+from apps.search.query import LONGEST_QUERY, checked_text
 from apps.tenants.actors import Actor
 from apps.tenants.models import Organization
 
@@ -34,14 +35,9 @@ def answer_question(run: Run) -> None:
         return
     enter(run, Answer.Stage.SEARCHING)
     turns = recent_turns(answer)
-    previous = turns and (turns[-1].resolved_question or turns[-1].question)
-    answer.resolved_question = (
-        standing_alone(answer.to_answer, previous) if previous else answer.to_answer
-    )
-    answer.question_type = guess_type(answer.resolved_question)
     key = "" if turns else _reuse_key(answer)
     with translation.override(answer.language):
-        outcome = outcome_of(run, answer, reader_of(answer))
+        outcome = outcome_of(run, answer, reader_of(answer), turns=turns)
         with run.finishing():
             finish(answer, outcome, key if reuse.is_reusable(outcome) else "")
 
@@ -61,32 +57,47 @@ def _reuse_key(answer: Answer) -> str:
     return reuse.key_for(answer, reader_of(answer), uses_model(answer.organization))
 
 
-def outcome_of(run: Run, answer: Answer, reader: Actor, instruction: str = "") -> Outcome:
+def outcome_of(
+    run: Run, answer: Answer, reader: Actor, instruction: str = "", turns: Sequence[Answer] = ()
+) -> Outcome:
     """`instruction` is a reviewer's. It guides the search, and the writing model if there is one."""
-    if not instruction and (verified := verified_outcome(reader, answer.resolved_question)):
+    if courtesy := courtesy_of(answer.to_answer):
+        return civil(courtesy)
+    desk = Desk(reader, answer.day)
+    earlier = [turn.resolved_question for turn in turns if turn.resolved_question]
+    readings = desk.readings(answer.resolved_question or answer.to_answer, earlier)
+    _read_as(answer, readings[0])
+    if instruction:
+        resolution = desk.resolve([f"{instruction} {readings[0]}"[-LONGEST_QUERY:]])
+    elif verified := verified_outcome(reader, readings[0]):
         return verified
+    else:
+        resolution = desk.resolve(readings, earlier)
+        _read_as(answer, resolution.question)
     settings = AnswerSettings.current()
-    if uses_model(answer.organization) and not answer.is_sensitive:
-        # LangGraph is slow to import and large, and most processes never need it.
-        from apps.answers.writing.pipeline import Pipeline
+    if not uses_model(answer.organization):
+        return worded(answer, resolution, settings)
+    if answer.is_sensitive:
+        return replace(worded(answer, resolution, settings), fallback=Fallback.KEPT_LOCAL)
+    if resolution.is_settled and not instruction:
+        return worded(answer, resolution, settings)
+    # LangGraph is slow to import and large, and most processes never need it.
+    from apps.answers.render.writing.pipeline import Pipeline
 
-        return Pipeline(run, answer, reader, settings, instruction).outcome()
-    wording = f"{instruction} {answer.resolved_question}".strip()[-LONGEST_QUERY:]
-    searches = [search(reader, part, HITS_READ) for part in parts.parts_of(wording)]
-    choice = parts.joined([current_choice(reader, results) for results in searches])
-    if not choice:
-        searches = [search(reader, wording, HITS_READ)]
-        choice = current_choice(reader, searches[0])
-    enter(run, Answer.Stage.READING)
-    ranks = itertools.zip_longest(*(results.hits for results in searches))
-    hits = list({hit.chunk.id: hit for rank in ranks for hit in rank if hit}.values())
-    outcome = quoted_or_declined(answer, choice, hits, settings)
-    outcome = replace(outcome, read=[hit.chunk for hit in hits])
-    return (
-        replace(outcome, fallback=Fallback.KEPT_LOCAL)
-        if uses_model(answer.organization)
-        else outcome
+    return Pipeline(run, answer, reader, settings, instruction, desk, resolution).outcome()
+
+
+def rehearse(reader: Actor, question: str) -> Outcome:
+    """What it would be answered with now. Nothing is stored, counted or sent to a provider."""
+    answer = Answer(organization=reader.organization, question=checked_text(question))
+    _read_as(answer, answer.question)
+    return verified_outcome(reader, answer.question) or worded(
+        answer, Desk(reader, answer.day).resolve([answer.question]), AnswerSettings.current()
     )
+
+
+def _read_as(answer: Answer, question: str) -> None:
+    answer.resolved_question, answer.question_type = question, guess_type(question)
 
 
 def give_up(run: Run) -> None:

@@ -11,6 +11,7 @@ from apps.documents import school_year
 from apps.documents.authority import Authority, suggested_authority
 from apps.documents.blocks import MARGINS, EntityAuthor
 from apps.documents.models import Chunk, Document, Version
+from apps.evidence import dating
 from apps.jobs.lanes import Lane
 from apps.jobs.queue import enqueue
 from apps.jobs.running import Run
@@ -109,7 +110,9 @@ def _suggestions(version: Version) -> dict[str, Any]:
         and len(chunks) <= _NOTICE_CHUNKS
         and authority in (Authority.NOTICE, Authority.OTHER)
     )
-    issued_on = school_year.suggested_date(text) if is_notice else None
+    issued_on = (
+        dating.issued_on(text, timezone.localdate(version.created_at)) if is_notice else None
+    )
     title = (
         f"{version.title} {version.filename}" if is_notice or authority == Authority.NOTICE else ""
     )

@@ -23,7 +23,6 @@ _RELATIVE_TERMS = {
 _DAY = r"(?:(20\d\d)\s*[.년/-]\s*)?(\d{1,2})\s*[.월/-]\s*(\d{1,2})(?!\d)\s*[.일]?"
 _DATE = re.compile(rf"(?<![\d.]){_DAY}")
 _DEADLINE = re.compile(r"기간|기한|마감|까지|접수|일시")
-_DATED_LINE = re.compile(rf"^(?:(?:작성|시행|공고|게시)일자?\s*+:?\s*+)?{_DAY}$", re.MULTILINE)
 _OPENING = 300
 
 
@@ -80,12 +79,6 @@ def suggested_end(text: str, year: int | None) -> datetime.date | None:
                 days += [day] if is_end else []
                 before = day
     return max(days, default=None)
-
-
-def suggested_date(text: str) -> datetime.date | None:
-    """A letter is dated on a line of its own."""
-    days = (_day(*map(int, found)) for found in _DATED_LINE.findall(text) if found[0])
-    return max(filter(None, days), default=None)
 
 
 def _day(year: int, month: int, day: int) -> datetime.date | None:

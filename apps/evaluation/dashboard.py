@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce, Length, NullIf, TruncDate
 from django.utils import timezone
 
 from apps.answers.models import Answer
-from apps.answers.question_types import QuestionType
+from apps.answers.understand.question_types import QuestionType
 from apps.evaluation import access
 from apps.evaluation.figures import METRICS
 from apps.evaluation.models import Evaluation, QuestionSet, Result

@@ -4,7 +4,7 @@ Ragas has an LLM guess the question from the answer. No local model writes, so t
 the pair instead. It tells a question's own answer from another's far better than the embedder's cosine.
 """
 
-from apps.answers.confidence import logistic
+from apps.answers.resolve.findings import logistic
 from apps.language.inference.client import inference
 from apps.search.query import Filters, understand
 from apps.search.retrieval import candidates

@@ -15,7 +15,7 @@ from apps.answers.care.noticing import judge as judge_harm
 from apps.answers.delivery.outcomes import Outcome
 from apps.answers.models import Answer
 from apps.answers.pipeline import outcome_of
-from apps.answers.question_types import guess_type
+from apps.answers.understand.question_types import guess_type
 from apps.checks.library import passage_of
 from apps.documents.models import Chunk
 from apps.evaluation import runs

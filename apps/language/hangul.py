@@ -65,3 +65,9 @@ def respellings(word: str) -> Iterator[str]:
             for other in "".join(group for group in groups if letters[own] in group):
                 if shift := (letters.index(other) - own) * step:
                     yield word[:place] + chr(ord(syllable) + shift) + word[place + 1 :]
+
+
+def is_inflection(syllable: str, of: str) -> bool:
+    """Whether an ending can turn a stem's last syllable into this one: 리 into 려 or 립."""
+    size = len(_FINALS) * len(_VOWELS)
+    return (ord(syllable) - _FIRST_SYLLABLE) // size == (ord(of) - _FIRST_SYLLABLE) // size

@@ -1,11 +1,13 @@
 """The kinds of search term. A prefix keeps each kind apart from words with the same letters."""
 
+import datetime
 import re
 import unicodedata
 
 BIGRAM_PREFIX = "~"
 VERB_PREFIX = "^"
 ARTICLE_PREFIX = "§"
+FACT_PREFIX = "@"
 
 _NO_LETTER = re.compile(r"[\W_]+")
 # To Unicode, the dot in 초ㆍ중등 is a letter.
@@ -34,3 +36,12 @@ def squeezed(text: str) -> str:
 
 def bigrams(word: str) -> list[str]:
     return [BIGRAM_PREFIX + word[index : index + 2] for index in range(len(word) - 1)]
+
+
+def day_term(day: datetime.date) -> str:
+    """Without the year, which a document may not tell."""
+    return f"{FACT_PREFIX}{day:%m%d}"
+
+
+def genre_term(genre: str) -> str:
+    return FACT_PREFIX + genre

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from apps.answers.composing import cite
 from apps.answers.delivery.proposals import Proposal, stored_citations
 from apps.answers.models import Answer, Citation
+from apps.answers.render.quotes import cite
 from apps.checks.library import check_against_library
 from apps.documents.models import Chunk
 from apps.grounding.passages import Evidence

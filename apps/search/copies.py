@@ -7,13 +7,14 @@ from django.db.models import Q
 
 from apps.documents.access import versions_in_force
 from apps.documents.models import Chunk
+from apps.evidence.facts import Fact
 from apps.evidence.layers import Layer
 from apps.grounding import likeness
 from apps.search import wording
 from apps.search.notes import Note, Sentence, notes_of, repeats
 from apps.search.query import LONGEST_QUERY, Filters, understand
 from apps.search.retrieval import candidates
-from apps.search.statements import Statement, statements
+from apps.search.statements import statements
 from apps.tenants.actors import Actor
 
 _SEARCHED = 30
@@ -66,18 +67,18 @@ class Corrections:
         ]
 
 
-def context_of(statement: Statement) -> str:
+def context_of(statement: Fact[Chunk]) -> str:
     return " ".join([statement.chunk.source, *(s.of(statement.body) for s in statement.leads)])
 
 
-def copies_of(actor: Actor, chunk: Chunk) -> list[Statement]:
+def copies_of(actor: Actor, chunk: Chunk) -> list[Fact[Chunk]]:
     """The sentences of other chunks that still say what this chunk's feedback corrects."""
     replaced = [old for note in notes_of(chunk) for old in note.replaces][:_MOST_RULES]
     found = {(one.chunk.id, one.span): one for old in replaced for one in _copies(actor, old)}
     return [one for one in found.values() if one.chunk.lineage != chunk.lineage]
 
 
-def _copies(actor: Actor, old: Sentence) -> Iterator[Statement]:
+def _copies(actor: Actor, old: Sentence) -> Iterator[Fact[Chunk]]:
     query = understand(f"{old.topic} {old.text}"[:LONGEST_QUERY])
     for hit in candidates(actor, query, _SEARCHED, Filters()).hits:
         done = _replaced(notes_of(hit.chunk))

@@ -17,6 +17,7 @@ from apps.language.inference.catalogue import ModelRole
 from apps.language.inference.client import Inference, Priority, inference
 from apps.language.terms import own_article_term
 from apps.search import postings, wording
+from apps.search.facts import day_terms
 from apps.search.glossary.mining import mine
 from apps.search.models import Entry, Segment
 from apps.tenants import knowledge
@@ -24,6 +25,8 @@ from apps.tenants import knowledge
 _TERMS_BATCH = 500
 _VECTOR_BATCH = 64
 _SEARCHABLE_AT = 40
+# The chunks on each side that give one its titles and its month.
+_NEIGHBOURS = 15
 
 
 def index_version(run: Run) -> None:
@@ -41,6 +44,8 @@ def index_version(run: Run) -> None:
         for start in range(0, len(chunks), _TERMS_BATCH)
         for found in _terms(chunks[start : start + _TERMS_BATCH], inference(Priority.READING))
     ]
+    dated = day_terms(version, chunks)
+    terms = [[*found, *dated.get(chunk, ())] for chunk, found in zip(chunks, terms, strict=True)]
     known = _known_vectors(version)
     with run.finishing():
         Segment.objects.filter(version=version).delete()
@@ -83,6 +88,10 @@ def reindex_chunk(run: Run) -> None:
     models = inference()
     terms, vectors = _terms([chunk], models)[0], models.embed([wording.model_text(chunk)])
     model = models.model_name(ModelRole.EMBEDDING)
+    near = range(chunk.position - _NEIGHBOURS, chunk.position + _NEIGHBOURS)
+    dated = day_terms(
+        chunk.version, list(chunk.version.chunks.filter(position__in=near).order_by("position"))
+    )
     with run.finishing():
         segment = (
             Segment.objects.select_for_update(no_key=True).filter(version=chunk.version_id).first()
@@ -95,7 +104,7 @@ def reindex_chunk(run: Run) -> None:
         is_left_out = chunk.standing == Standing.UNSEARCHED and not (
             chunk.human_feedback or chunk.entity_author == EntityAuthor.REVIEWER
         )
-        terms = [] if is_left_out else terms
+        terms = [] if is_left_out else [*terms, *dated.get(chunk, ())]
         segment.entry_count += is_new - is_left_out
         segment.total_length += len(terms) - postings.rewrite(segment, entry.id, terms)
         segment.save()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from apps.documents.models import Chunk
+from apps.evidence.facts import Fact
 from apps.evidence.layers import Layer
 from apps.language import contrasts, rules
 from apps.language.asking import wanted_value
@@ -14,7 +15,7 @@ from apps.language.inference.client import inference
 from apps.search import wording
 from apps.search.ideas import Idea, coverage, shares
 from apps.search.references import Articles
-from apps.search.statements import Statement, statements
+from apps.search.statements import statements
 
 # A statement's score is the reranker's logit, plus these.
 _CHUNK_WEIGHT = 4.0
@@ -46,7 +47,7 @@ _NO_MEANING = re.compile(
 
 @dataclass(frozen=True)
 class Reading:
-    statement: Statement
+    statement: Fact[Chunk]
     score: float
     coverage: float
     """The share of the question's ideas in and around it, rare ones counting more."""
@@ -58,7 +59,7 @@ class Reading:
     """Whether it is about a look-alike of the question's subject, such as another committee."""
     cited: str = ""
     """The subjects of the articles that it cites."""
-    meant: Statement | None = None
+    meant: Fact[Chunk] | None = None
     """The rule that it cites in place of a subject."""
     relevance: float | None = None
     """The reranker's logit, if it was read."""
@@ -147,7 +148,7 @@ def rerank(question: Callable[[str], str], skimmed: list[Reading]) -> list[Readi
     return _best_first(readings)
 
 
-def _subjects(cited: list[Chunk], meant: Statement | None) -> str:
+def _subjects(cited: list[Chunk], meant: Fact[Chunk] | None) -> str:
     """The headings of the articles that it cites, and the words of the rule that it means."""
     subjects = " ".join(dict.fromkeys(map(wording.topic, cited)))
     return f"{subjects} {_plain(meant.text)[:_LONGEST_LEAD]}" if meant else subjects

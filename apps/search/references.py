@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from apps.documents.models import Chunk
+from apps.evidence.facts import Fact
 from apps.evidence.layers import Layer
 from apps.language import rules
 from apps.language.terms import squeezed
-from apps.search.statements import Statement, statements
+from apps.search.statements import statements
 
 _CITED = re.compile(
     rf"(?:「(?P<title>[^」]{{1,80}})」\s?|(?<![가-힣])(?P<kind>법|영|학칙|규정|정관)\s?)?(?P<article>{rules.ARTICLE.pattern})"
@@ -37,7 +38,7 @@ class Articles:
         for found in _CITED.finditer(text):
             yield from self._of(found, citing)[:1]
 
-    def meant_by(self, statement: Statement) -> Statement | None:
+    def meant_by(self, statement: Fact[Chunk]) -> Fact[Chunk] | None:
         """The rule that stands in for its subject: "whoever breaks 제7조" says nothing itself."""
         found = _CITED.match(rules.without_marker(statement.text))
         rest = found and _IN_PLACE_OF_A_SUBJECT.match(found.string, found.end())
@@ -57,7 +58,7 @@ class Articles:
         return [chunk for chunk in chunks if chunk.heading_path != citing.heading_path]
 
 
-def _is_numbered(statement: Statement, paragraph: str | None, item: str | None) -> bool:
+def _is_numbered(statement: Fact[Chunk], paragraph: str | None, item: str | None) -> bool:
     opening = statement.reading()[0]
     if paragraph and unicodedata.numeric(opening, 0) != int(paragraph):
         return False

@@ -53,16 +53,27 @@ class Results:
         return self.rewriter.beside(beside) if self.rewriter else self.query.text
 
 
-def search(actor: Actor, text: str, limit: int = 10, filters: Filters | None = None) -> Results:
-    results = candidates(actor, understand(text), max(limit, _SKIMMED), filters or Filters())
+def search(
+    actor: Actor,
+    text: str,
+    limit: int = 10,
+    filters: Filters | None = None,
+    searched: Searched | None = None,
+) -> Results:
+    """`searched` spares a caller that has it the query for what the actor may read."""
+    results = candidates(
+        actor, understand(text), max(limit, _SKIMMED), filters or Filters(), searched
+    )
     leading = _with_references(results.hits[:_SKIMMED], results.query)
     skimmed = skim(results.query.text, results.question(), results.ideas, leading)
     readings = rerank(results.question, skimmed)
     return replace(results, hits=_rescored(results.hits, readings)[:limit], readings=readings)
 
 
-def candidates(actor: Actor, query: Query, limit: int, filters: Filters) -> Results:
-    query, searched = replace(query, as_of=filters.as_of), searched_by(actor, filters)
+def candidates(
+    actor: Actor, query: Query, limit: int, filters: Filters, searched: Searched | None = None
+) -> Results:
+    query, searched = replace(query, as_of=filters.as_of), searched or searched_by(actor, filters)
     if not searched:
         return Results(query, [])
     expansion = expand(query, searched)

@@ -1,9 +1,9 @@
 """The part of the index that one search reads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import Sum
+from functools import cached_property
+from typing import NamedTuple
 
 from apps.documents.access import versions_in_force
 from apps.search.models import Segment
@@ -11,14 +11,31 @@ from apps.search.query import Filters
 from apps.tenants.actors import Actor
 
 
-@dataclass(frozen=True)
-class Searched:
-    """A library may have thousands of segments, so they stay in the database but for their ids."""
+class Indexed(NamedTuple):
+    """One version's segment."""
 
-    segments: str
-    """As an SQL array, which is far cheaper to send than a list."""
+    id: int
     entries: int
     length: int
+    authority: str
+
+
+@dataclass(frozen=True)
+class Searched:
+    indexed: Sequence[Indexed]
+
+    @cached_property
+    def segments(self) -> str:
+        """Their ids as an SQL array, which is far cheaper to send than a list."""
+        return f"{{{','.join(str(one.id) for one in self.indexed)}}}"
+
+    @property
+    def entries(self) -> int:
+        return sum(one.entries for one in self.indexed)
+
+    @property
+    def length(self) -> int:
+        return sum(one.length for one in self.indexed)
 
 
 def searched_by(actor: Actor, filters: Filters) -> Searched | None:
@@ -29,10 +46,6 @@ def searched_by(actor: Actor, filters: Filters) -> Searched | None:
         versions = versions.filter(document__in=filters.documents)
     if filters.metadata:
         versions = versions.filter(document__metadata__contains=dict(filters.metadata))
-    found = Segment.objects.filter(version__in=versions).aggregate(
-        ids=ArrayAgg("id"), entries=Sum("entry_count"), length=Sum("total_length")
-    )
-    if not found["ids"]:
-        return None
-    ids = ",".join(map(str, found["ids"]))
-    return Searched(f"{{{ids}}}", found["entries"], int(found["length"]))
+    rows = Segment.objects.filter(version__in=versions).order_by("id")
+    found = rows.values_list("id", "entry_count", "total_length", "version__document__authority")
+    return Searched([Indexed(*row) for row in found]) if found else None

@@ -1,6 +1,6 @@
 import pytest
 
-from apps.answers.parts import parts_of
+from apps.answers.understand.parts import parts_of
 
 
 @pytest.mark.parametrize(

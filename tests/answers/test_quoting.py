@@ -4,7 +4,7 @@ from django.utils import timezone
 from apps.documents.models import Document
 from apps.documents.school_year import year_of
 
-NOT_FOUND = "제공된 규정에서 해당 정보를 찾을 수 없습니다"
+NOT_FOUND = "제공된 자료에서 해당 정보를 찾을 수 없습니다"
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from apps.answers.confidence import Measures, assess
-from apps.answers.conversations import standing_alone
 from apps.answers.models import AnswerSettings
-from apps.answers.question_types import QuestionType, guess_type
-from apps.answers.writing.cleaning import without_working_text
-from apps.answers.writing.trimming import shortened, supported_groups
+from apps.answers.render.confidence import Measures, assess
+from apps.answers.render.writing.cleaning import without_working_text
+from apps.answers.render.writing.trimming import shortened, supported_groups
+from apps.answers.understand.follow_ups import standing_alone
+from apps.answers.understand.question_types import QuestionType, guess_type
 from apps.grounding.claims import split_claims
 from apps.grounding.verdicts import CheckedClaim, Reason, Why
 from tests.support.provider import Say

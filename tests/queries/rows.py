@@ -11,9 +11,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from apps.answers import actions as answers
 from apps.answers.access import link_digest, own_answers
-from apps.answers.composing import cite
 from apps.answers.delivery.ratings import rate
 from apps.answers.models import Answer, Attempt
+from apps.answers.render.quotes import cite
 from apps.checks.actions import request_verification
 from apps.documents.actions import upload_document
 from apps.documents.models import Chunk

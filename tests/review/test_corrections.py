@@ -2,7 +2,7 @@ import pytest
 
 from apps.answers.actions import ask
 from apps.answers.models import Answer
-from apps.answers.writing.evidence import find
+from apps.answers.render.writing.evidence import find
 from apps.jobs.models import Job
 from apps.tenants import knowledge
 from apps.tenants.models import AuditEntry

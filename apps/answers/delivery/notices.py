@@ -7,11 +7,13 @@ from django.utils.translation import gettext as _
 from apps.answers.models import Withdrawal
 from apps.documents.models import Chunk
 from apps.documents.timeliness import period_note
+from apps.evidence.facts import Fact
+from apps.language.values.qualifiers import AGE, CLASS, GRADE
 from apps.tenants.directory import Contact
 
 
 def not_found() -> str:
-    return _("제공된 규정에서 해당 정보를 찾을 수 없습니다.")
+    return _("제공된 자료에서 해당 정보를 찾을 수 없습니다.")
 
 
 def only_deferred() -> str:
@@ -51,7 +53,38 @@ def expired(chunks: Iterable[Chunk]) -> list[str]:
 
 
 def partly_found() -> str:
-    return _("질문 가운데 일부는 제공된 규정에서 찾을 수 없습니다.")
+    return _("질문 가운데 일부는 제공된 자료에서 찾을 수 없습니다.")
+
+
+def greeting() -> str:
+    return _("안녕하세요. 궁금한 것을 편하게 물어보세요.")
+
+
+def you_are_welcome() -> str:
+    return _("네, 감사합니다. 궁금한 것이 생기면 언제든 물어보세요.")
+
+
+def yes_or_no(*, is_yes: bool) -> str:
+    return _("네.") if is_yes else _("아니요.")
+
+
+def question_back(dimension: str) -> str:
+    questions = {GRADE: _("몇 학년인가요?"), CLASS: _("몇 반인가요?"), AGE: _("몇 살인가요?")}
+    return questions.get(dimension) or _("어느 것이 궁금하신가요?")
+
+
+def day_is_missing(day: str) -> str:
+    return _("%(day)s의 내용은 올라와 있지 않습니다.") % {"day": day}
+
+
+def see_the_picture() -> str:
+    return _("이 값은 사진에서 또렷하게 읽히지 않았습니다. 출처의 사진에서 직접 확인해 주세요.")
+
+
+def changed_by(facts: Iterable[Fact[Chunk]]) -> list[str]:
+    """A line for each notice whose change is being given."""
+    titles = dict.fromkeys(fact.chunk.heading_path[0] for fact in facts if fact.is_change)
+    return [_("※ ‘%(title)s’에서 바뀐 내용입니다.") % {"title": title} for title in titles]
 
 
 def sources_disagree() -> str:

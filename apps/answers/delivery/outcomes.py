@@ -34,6 +34,10 @@ class Outcome:
     contact: Contact | None = None
     related: list[Chunk] = field(default_factory=list)
     verified: VerifiedAnswer | None = None
+    choices: list[str] = field(default_factory=list)
+    """Questions to tap, when the answer depends on something that the asker has not said."""
+    asks_nothing: bool = False
+    """A greeting or thanks, which is neither held nor reviewed."""
     read: list[Chunk] = field(default_factory=list)
     """The passages that it was made from, the best first. Like `first_draft`, it is never stored."""
     first_draft: str = ""
@@ -73,13 +77,16 @@ def finish(answer: Answer, outcome: Outcome, reuse_key: str = "") -> None:
     reasons = list(outcome.review_reasons)
     if any(c.expired for c in outcome.citations) and ReviewReason.EXPIRED_SOURCE not in reasons:
         reasons.append(ReviewReason.EXPIRED_SOURCE)
-    held = outcome.proposal().as_json() if holding.holds(answer, outcome.status, reasons) else None
+    is_reviewable = not (outcome.asks_nothing or outcome.choices)
+    is_held = is_reviewable and holding.holds(answer, outcome.status, reasons)
+    held = outcome.proposal().as_json() if is_held else None
     if held:
         contact = holding.contact_for(answer)
         outcome = Outcome(Answer.Status.HELD, notices.waiting(contact), contact=contact)
     Citation.objects.bulk_create(outcome.citations)
     Answer.objects.filter(id=answer.id).update(
         held=held,
+        choices=outcome.choices,
         reuse_key=reuse_key,
         question_key=question_key(answer.resolved_question or answer.question),
         status=outcome.status,
@@ -108,5 +115,6 @@ def finish(answer: Answer, outcome: Outcome, reuse_key: str = "") -> None:
     audit.record(
         None, "answer.finished", answer.id, status=str(outcome.status), needs_review=bool(reasons)
     )
-    holding.refer(answer, outcome.status, reasons)
+    if is_reviewable:
+        holding.refer(answer, outcome.status, reasons)
     streams.emit(answer.stream_id, "finished", status=outcome.status)

@@ -10,15 +10,16 @@ from apps.answers.delivery import news
 from apps.answers.models import Answer, Citation
 from apps.answers.verified.models import VerifiedAnswer
 from apps.documents.models import Chunk
+from apps.evidence.facts import Fact
 from apps.evidence.layers import Layer
 from apps.jobs.running import Run
 from apps.language.values.quantities import values
 from apps.search.notes import Note, notes_of
-from apps.search.statements import Statement, layer_text
+from apps.search.statements import layer_text
 from apps.tenants import audit
 
 
-def after_correction(chunk: Chunk, copies: Sequence[Statement]) -> None:
+def after_correction(chunk: Chunk, copies: Sequence[Fact[Chunk]]) -> None:
     """`copies` are the sentences elsewhere that repeat what the chunk's feedback corrects."""
     lineages = {chunk.lineage, *(copy.chunk.lineage for copy in copies)}
     citing = Citation.objects.filter(chunk__lineage__in=lineages).select_related("chunk")
@@ -30,7 +31,7 @@ def after_correction(chunk: Chunk, copies: Sequence[Statement]) -> None:
     mark(Answer.objects.filter(id__in=stale))
 
 
-def _is_stale(citation: Citation, chunk: Chunk, copies: Sequence[Statement]) -> bool:
+def _is_stale(citation: Citation, chunk: Chunk, copies: Sequence[Fact[Chunk]]) -> bool:
     if not citation.chunk or citation.chunk.lineage != chunk.lineage:
         return any(copy.text in citation.quote for copy in copies)
     if citation.quote not in layer_text(chunk, Layer(citation.layer)):

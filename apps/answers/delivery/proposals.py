@@ -9,7 +9,17 @@ from typing import Any
 from apps.answers.models import Answer, Citation
 from apps.grounding.claims import CITATION_MARK
 
-_OF_A_CITATION = ("number", "source", "page", "layer", "start", "end", "quote", "layer_text")
+_OF_A_CITATION = (
+    "number",
+    "source",
+    "page",
+    "layer",
+    "start",
+    "end",
+    "quote",
+    "layer_text",
+    "columns",
+)
 
 
 @dataclass(frozen=True)

@@ -24,13 +24,13 @@ def key_for(answer: Answer, reader: Actor, uses_model: bool) -> str:
     """Take it before searching: a change made meanwhile then leaves the result unused."""
     collections = sorted(map(str, readable_collections(reader).values_list("id", flat=True)))
     state = [knowledge.counter(), str(timezone.localdate()), uses_model]
-    asked = [answer.question, answer.language, answer.audience]
+    asked = [answer.question, answer.language, answer.audience, str(answer.asked_on)]
     return hashlib.sha256(json.dumps([state, collections, asked]).encode()).hexdigest()
 
 
 def is_reusable(outcome: Outcome) -> bool:
     """What a passing outage or an empty quota caused must not outlast it."""
-    return outcome.fallback in (None, Fallback.KEPT_LOCAL)
+    return outcome.fallback in (None, Fallback.KEPT_LOCAL) and not outcome.asks_nothing
 
 
 def earlier_outcome(answer: Answer, key: str) -> Outcome | None:
@@ -56,4 +56,5 @@ def earlier_outcome(answer: Answer, key: str) -> Outcome | None:
         Contact(**earlier.contact) if earlier.contact and not earlier.held else None,
         [related[chunk_id] for chunk_id in near if chunk_id in related],
         earlier.verified,
+        earlier.choices,
     )

@@ -83,6 +83,9 @@ def _shown(answer: Answer, access: _Access) -> Answer:
     shown.related = [
         near for near in answer.related if uuid.UUID(near["chunk_id"]) in access.chunks
     ]
+    if len(shown.related) < len(answer.related):
+        # They are the labels of a table that may no longer be read.
+        shown.choices = []
     if why := _withdrawal(answer, access):
         with translation.override(answer.language):
             shown.body = notices.withdrawn(why)

@@ -1,8 +1,10 @@
 """Questions, answers, attempts and settings as the API shows them."""
 
+import datetime
 import math
 from typing import Any, cast
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils import translation
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -29,6 +31,15 @@ def _opaque(meaning: str) -> serializers.CharField:
 class QuestionSerializer(serializers.Serializer[Any]):
     # Its length is checked by the action, which first looks for a disclosure of harm.
     question = serializers.CharField(allow_blank=True, help_text="Up to 2,000 characters.")
+    asked_on = serializers.DateField(
+        required=False,
+        validators=[
+            MinValueValidator(datetime.date(2000, 1, 1)),
+            MaxValueValidator(datetime.date(2099, 12, 31)),
+        ],
+        help_text="The day that gives 내일 and 다음 달 their meaning; by default, today in Seoul. "
+        "It never changes what may be read or which edition is in force.",
+    )
     end_user = _opaque("Your own name for the person asking. It never goes to a provider.")
     conversation_id = _opaque(
         "Questions that share it, with the same key, end user and audience, are read as follow-ups."
@@ -65,6 +76,7 @@ class CitationSerializer(serializers.ModelSerializer[Citation]):
             "start",
             "end",
             "quote",
+            "columns",
             "layer_text",
             "academic_year",
             "ends_on",
@@ -131,6 +143,11 @@ class AnswerSerializer(serializers.ModelSerializer[Answer]):
     contact = ContactSerializer(allow_null=True)
     help_lines = ContactSerializer(many=True)
     related = RelatedSerializer(many=True)
+    choices = serializers.ListField(
+        child=serializers.CharField(),
+        help_text="With a question back, whose status is `not_found`: questions to offer as buttons.",
+    )
+    asked_on = serializers.DateField(source="day")
     claims = ClaimSerializer(many=True)
     scores = AnswerScoresSerializer()
     withdrawn = serializers.ChoiceField(
@@ -153,6 +170,8 @@ class AnswerSerializer(serializers.ModelSerializer[Answer]):
             "scores",
             "contact",
             "related",
+            "choices",
+            "asked_on",
             "help_lines",
             "mode",
             "fallback",

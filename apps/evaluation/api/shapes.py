@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from apps.answers.question_types import QuestionType
+from apps.answers.understand.question_types import QuestionType
 from apps.evaluation import labels
 from apps.evaluation.dashboard import PERIODS, types_of_run
 from apps.evaluation.figures import GATEABLE, METRICS, Figure

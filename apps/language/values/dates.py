@@ -25,6 +25,9 @@ _DATES = [
         # '27. 1. 11., 27.1.11.(월)
         rf"['’‘](?P<short>\d\d)\.\s?{_NUMBERED_MONTH}\.\s?{_DAY}(?!\d)\.?",
         rf"(?P<short>[23]\d)\.\s?{_NUMBERED_MONTH}\.\s?{_DAY}\.?{_BEFORE_WEEKDAY}",
+        # 2026. 11., and the first month of 11~2월
+        rf"{_YEAR}\.\s?{_NUMBERED_MONTH}\.(?!\s?\d)",
+        rf"(?:{_YEAR}\s?년\s?)?{_NUMBERED_MONTH}(?=\s?[~∼～·]\s?\d\d?월)",
         # 2026년 3월 2일, 3월
         rf"(?:{_YEAR}\s?년도?\s?)?{_NUMBERED_MONTH}\s?월(?!간|\s?(?:이내|이상|이하|미만|동안|의\s범위))(?:\s?{_DAY}(?:\s?일|{_BEFORE_WEEKDAY}))?",
         # 3. 2.(월), 3/2(월)

@@ -100,7 +100,7 @@ _READERS: list[tuple[re.Pattern[str], _Members]] = [
             _grade_and_class,
         ),
         # 2학년, 1·2학년, 3학년 이상
-        (rf"(?<!\d)(?P<years>{_SERIES})\s?학년(?!도)(?:\s?(?P<open>이상|이하))?", _grade_and_class),
+        (rf"(?<!\d)(?P<years>{_SERIES})\s?학년(?:(?<!\d\d학년)|(?!도))(?:\s?(?P<open>이상|이하))?", _grade_and_class),
         # 2-3, 2-3반, but not the room 1-3 교실
         (r"(?<![\w.:-])(?P<years>[1-6])-(?P<name>1?\d)(?:\s?반|(?![\w.:-]|\s?(?:교실|[학교시회명개일주])))", _grade_and_class),
         (r"([저고])학년", _half_of_primary),
@@ -118,9 +118,9 @@ _READERS: list[tuple[re.Pattern[str], _Members]] = [
             MEAL,
             r"오전 간식|오전간식|아침\s?간식",
             r"오후 간식|오후간식",
-            r"아침|조식|아침밥",
-            r"점심|중식|런치",
-            r"저녁|석식",
+            r"조식|아침(?!\s?\d|에|\s?(?:독서|돌봄|운동|자습|조회))",
+            r"중식|점심|런치",
+            r"석식|저녁(?!\s?\d|에|반)",
             r"야식|야간\s?간식",
         ),
         _named("계절", r"여름|하계|하절기", r"겨울|동계|동절기", r"봄(?=\s?(?:방학|학기))|춘계", r"가을|추계"),

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from apps.answers.rehearsal import rehearse
+from apps.answers.pipeline import rehearse
 from apps.answers.verified.models import VerifiedAnswer
 from apps.documents.models import Chunk
+from apps.evidence.facts import Fact
 from apps.evidence.layers import Layer
 from apps.language.inference.client import InferenceUnavailable
 from apps.language.text import tidy
 from apps.review.corrections.actions import wait_until_indexed
 from apps.search.copies import copies_of
 from apps.search.notes import notes_of
-from apps.search.statements import Statement
 from apps.tenants.actors import Actor
 
 Saved = TypeVar("Saved", Chunk, VerifiedAnswer)
@@ -24,7 +24,7 @@ Saved = TypeVar("Saved", Chunk, VerifiedAnswer)
 class Preview:
     superseded: list[str]
     """The chunk's sentences that would no longer be given as current."""
-    copies: list[Statement]
+    copies: list[Fact[Chunk]]
 
 
 @dataclass(frozen=True)

@@ -27,21 +27,35 @@ class Phrase:
 
 @cache
 def shipped() -> dict[str, list[str]]:
-    """Each everyday phrase with its official words. A line reads `a, b = c, d`."""
+    """Each everyday phrase with its official words.
+
+    A line reads `a, b = c, d`, or `a ~ b ~ c` for words that each stand for the others.
+    """
     entries: dict[str, list[str]] = {}
     for path in sorted(_SHIPPED.glob("*.txt")):
         for line in path.read_text("utf-8").splitlines():
             everyday, separator, official = line.partition(" = ")
-            for phrase in everyday.split(", ") if separator else ():
-                entries[phrase] = list(
-                    dict.fromkeys([*entries.get(phrase, ()), *official.split(", ")])
-                )
+            group = line.split(" ~ ")
+            pairs = [
+                (word, [other for other in group if other != word])
+                for word in group
+                if len(group) > 1
+            ]
+            pairs += [
+                (phrase, official.split(", ")) for phrase in everyday.split(", ") if separator
+            ]
+            for phrase, words in pairs:
+                entries[phrase] = list(dict.fromkeys([*entries.get(phrase, ()), *words]))
     return entries
 
 
 @cache
 def shipped_by_key() -> dict[str, list[str]]:
-    return {squeezed(phrase): official for phrase, official in shipped().items()}
+    entries: dict[str, list[str]] = {}
+    for phrase, official in shipped().items():
+        key = squeezed(phrase)
+        entries[key] = list(dict.fromkeys([*entries.get(key, ()), *official]))
+    return entries
 
 
 def phrases(text: str, morphemes: Sequence[Morpheme]) -> Iterator[Phrase]:

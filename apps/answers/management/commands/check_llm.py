@@ -8,7 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 from PIL import Image as Pictures
 from pydantic import BaseModel
 
-from apps.answers.writing import calls
+from apps.answers.render.writing import calls
 from apps.language.llm.client import WritingModel
 from apps.language.llm.configuration import ModelRole
 from apps.language.llm.failures import Malformed, ModelFailure

@@ -16,16 +16,17 @@ from apps.answers.delivery import notices
 from apps.answers.delivery.outcomes import Outcome
 from apps.answers.delivery.stages import enter
 from apps.answers.models import Answer, AnswerSettings, Attempt, Fallback, ReviewReason
-from apps.answers.question_types import LENGTHS, QuestionType
-from apps.answers.quoted import declined, quoted_or_declined
-from apps.answers.writing import drafts
-from apps.answers.writing.calls import MOST_ATTEMPTS, Calls, draft_version
-from apps.answers.writing.cleaning import without_working_text
-from apps.answers.writing.drafts import Draft
-from apps.answers.writing.evidence import Findings, find
-from apps.answers.writing.faults import Fault, FaultKind
-from apps.answers.writing.presenting import disagreement
-from apps.answers.writing.scoring import written
+from apps.answers.render.outcomes import declined, read_for, worded
+from apps.answers.render.writing import drafts
+from apps.answers.render.writing.calls import MOST_ATTEMPTS, Calls, draft_version
+from apps.answers.render.writing.cleaning import without_working_text
+from apps.answers.render.writing.drafts import Draft
+from apps.answers.render.writing.evidence import Findings, find
+from apps.answers.render.writing.faults import Fault, FaultKind
+from apps.answers.render.writing.presenting import disagreement
+from apps.answers.render.writing.scoring import written
+from apps.answers.resolve.turns import Desk, Resolution
+from apps.answers.understand.question_types import LENGTHS, QuestionType
 from apps.jobs.running import Run
 from apps.language.llm import failures
 from apps.language.llm.tracing import forbid_tracing
@@ -50,8 +51,16 @@ class State(TypedDict, total=False):
 
 class Pipeline:
     def __init__(
-        self, run: Run, answer: Answer, reader: Actor, settings: AnswerSettings, instruction: str
+        self,
+        run: Run,
+        answer: Answer,
+        reader: Actor,
+        settings: AnswerSettings,
+        instruction: str,
+        desk: Desk,
+        resolution: Resolution,
     ) -> None:
+        self._desk, self._resolution = desk, resolution
         self._run, self._answer, self._reader, self._settings = run, answer, reader, settings
         self._turns, self._instruction = recent_turns(answer), instruction
         self._first_draft = ""
@@ -73,7 +82,7 @@ class Pipeline:
             graph.add_edge(ending, END)
         forbid_tracing()
         state: State = graph.compile().invoke({}, {"recursion_limit": _MOST_STEPS})
-        read = [each.chunk for each in state["findings"].sources or state["findings"].hits]
+        read = [each.chunk for each in state["findings"].sources] or read_for(self._resolution)
         return replace(state["outcome"], read=read, first_draft=self._first_draft)
 
     def _after_retrieving(self, state: State) -> str:
@@ -99,9 +108,8 @@ class Pipeline:
         return {"restated": _as_query(plan.in_rule_words)}
 
     def retrieve(self, state: State) -> State:
-        answer = self._answer
-        restated = _as_query(f"{state.get('restated', '')} {self._instruction}")
-        findings = find(self._reader, answer.resolved_question, restated)
+        restated = self._desk.resolve([state["restated"]]) if state.get("restated") else None
+        findings = find(self._reader, self._resolution, restated)
         if findings.must_stay_local:
             return {"findings": findings, "fallback": Fallback.KEPT_LOCAL}
         return {"findings": findings}
@@ -183,15 +191,15 @@ class Pipeline:
     def decline(self, state: State) -> State:
         """The model read the passages and found no answer, which outweighs a quote's score."""
         findings = state["findings"]
-        outcome = declined(self._answer, findings.choice, findings.hits)
-        reasons = [ReviewReason.MODEL_DECLINED] if findings.choice.quoted else []
+        outcome = declined(self._answer, findings.resolution)
+        reasons = [ReviewReason.MODEL_DECLINED] if findings.resolution.answered else []
         return {"outcome": replace(outcome, review_reasons=reasons)}
 
     def fall_back(self, state: State) -> State:
         findings, why = state["findings"], state.get("fallback")
-        outcome = quoted_or_declined(self._answer, findings.choice, findings.hits, self._settings)
+        outcome = worded(self._answer, findings.resolution, self._settings)
         text, reasons = outcome.text, list(outcome.review_reasons)
-        if findings.choice.quoted and why not in (None, Fallback.KEPT_LOCAL):
+        if findings.resolution.answered and why not in (None, Fallback.KEPT_LOCAL):
             text += f"\n{notices.quoted_instead()}"
         if why == Fallback.REJECTED:
             reasons.append(ReviewReason.DRAFTS_REJECTED)

@@ -10,9 +10,9 @@ from pydantic import BaseModel
 
 from apps.answers.delivery import notices
 from apps.answers.models import Answer
-from apps.answers.question_types import LENGTHS, QuestionType
-from apps.answers.writing.evidence import Findings
-from apps.answers.writing.faults import Fault
+from apps.answers.render.writing.evidence import Findings
+from apps.answers.render.writing.faults import Fault
+from apps.answers.understand.question_types import LENGTHS, QuestionType
 from apps.documents.school_year import spelled_out
 from apps.jobs.running import Run
 from apps.language.llm.client import WritingModel

@@ -1,11 +1,9 @@
 """How far an answer can be trusted, and whether a person should look at it."""
 
-import math
 from dataclasses import dataclass
 
 from apps.answers.models import AnswerSettings, ReviewReason
-from apps.answers.question_types import QuestionType
-from apps.answers.quoting import EVEN_ODDS, Choice
+from apps.answers.understand.question_types import QuestionType
 
 _BY_TYPE = {QuestionType.SIMPLE: 0.05, QuestionType.COMPLEX: -0.05}
 _FULL_FAITHFULNESS, _FAITHFULNESS_WEIGHT = 0.8, 0.3
@@ -13,9 +11,6 @@ _FULL_COVERAGE, _COVERAGE_WEIGHT = 0.5, 0.2
 _PER_UNVERIFIED, _MOST_FOR_UNVERIFIED = 0.05, 0.3
 # A reviewer's word removes half of the doubt that search leaves.
 _HUMAN_SHARE = 0.5
-# This far above even odds, about 0.73 of the best statements are right.
-_STRENGTH_SCALE = 2.0
-_NAMED_ARTICLE_STRENGTH = 0.95
 
 
 @dataclass(frozen=True)
@@ -33,16 +28,6 @@ class Assessment:
     scores: dict[str, float]
     parts: dict[str, float]
     reasons: list[ReviewReason]
-
-
-def logistic(logit: float) -> float:
-    return 0.5 + math.tanh(logit / 2) / 2
-
-
-def strength_of(choice: Choice) -> float:
-    if choice.best:
-        return logistic((choice.best.strength - EVEN_ODDS) / _STRENGTH_SCALE)
-    return _NAMED_ARTICLE_STRENGTH if choice.quoted else 0.0
 
 
 def confidence_parts(measures: Measures, question_type: QuestionType) -> dict[str, float]:

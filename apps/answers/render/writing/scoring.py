@@ -1,14 +1,14 @@
 """The outcome of a draft that passed: its text, our notices below it, and its scores."""
 
-from apps.answers.confidence import Measures, assess
 from apps.answers.delivery import notices
 from apps.answers.delivery.holding import contact_for
 from apps.answers.delivery.outcomes import Outcome
 from apps.answers.models import Answer, AnswerSettings, ReviewReason
-from apps.answers.question_types import LENGTHS, QuestionType
-from apps.answers.writing.drafts import Draft
-from apps.answers.writing.evidence import Findings
-from apps.answers.writing.presenting import disagreement, present
+from apps.answers.render.confidence import Measures, assess
+from apps.answers.render.writing.drafts import Draft
+from apps.answers.render.writing.evidence import Findings
+from apps.answers.render.writing.presenting import disagreement, present
+from apps.answers.understand.question_types import LENGTHS, QuestionType
 from apps.evidence.layers import Layer
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 from apps.answers.delivery import notices
-from apps.answers.writing.evidence import Findings
-from apps.answers.writing.faults import Fault, FaultKind, faults_of
-from apps.answers.writing.presenting import with_provisos
-from apps.answers.writing.trimming import Sentence, shortened, supported_groups, words_of
+from apps.answers.render.writing.evidence import Findings
+from apps.answers.render.writing.faults import Fault, FaultKind, faults_of
+from apps.answers.render.writing.presenting import with_provisos
+from apps.answers.render.writing.trimming import Sentence, shortened, supported_groups, words_of
 from apps.grounding.claims import CITATION_MARK, split_claims
 from apps.grounding.verdicts import Report, Verdict
 from apps.grounding.verifier import check, verify

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from apps.answers.writing.faults import Fault, FaultKind
+from apps.answers.render.writing.faults import Fault, FaultKind
 from apps.grounding.claims import CITATION_MARK, Claim
 from apps.grounding.verdicts import CheckedClaim
 from apps.language import rules

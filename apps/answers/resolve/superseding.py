@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from apps.answers.quoting import Choice, choose
+from apps.answers.resolve.findings import Finding, Way
+from apps.answers.understand.question import Question
 from apps.documents.models import Chunk
+from apps.evidence.facts import Fact, Form
 from apps.evidence.layers import Layer
 from apps.language import contrasts
 from apps.language.asking import wanted_value
@@ -12,27 +14,36 @@ from apps.language.inference.client import inference
 from apps.language.sentences import Span
 from apps.search.copies import Corrections, context_of
 from apps.search.notes import Note, Sentence, notes_of
-from apps.search.retrieval import Results
-from apps.search.statements import Statement, layer_text, statements
+from apps.search.statements import layer_text, statements
 from apps.tenants.actors import Actor
 
 _CONTRADICTS = 0.5
 
 
-def current_choice(reader: Actor, results: Results) -> Choice:
-    """`choose`, with nothing left in it that feedback has corrected."""
-    choice = choose(results)
-    if not choice.quoted and not choice.deferring:
-        return choice
-    current = _Current(results.query.text, Corrections(reader))
-    if choice.deferring and not choice.quoted:
-        found = list(current.of(choice.deferring))
+def corrected(reader: Actor, question: Question, finding: Finding) -> Finding:
+    """The finding, with nothing left in it that feedback has corrected."""
+    if not finding.facts and not finding.deferring:
+        return finding
+    current = _Current(question.text, Corrections(reader))
+    if finding.deferring and not finding.facts:
+        found = list(current.of(finding.deferring))
         # "The rest is set elsewhere" has its answer once a reviewer has written what was set.
-        given = [s for s in found if s.layer is not Layer.TEXT and current.answers(s.text)]
-        stands = any(s.layer is Layer.TEXT for s in found) and not given
-        return replace(choice, quoted=given, deferring=choice.deferring if stands else None)
-    quoted = [one for statement in choice.quoted for one in current.of(statement)]
-    return replace(choice, quoted=list({(s.chunk.id, s.layer, s.span): s for s in quoted}.values()))
+        if given := [s for s in found if s.layer is not Layer.TEXT and current.answers(s.text)]:
+            return replace(finding, way=Way.QUOTE, facts=given, deferring=None)
+        stands = any(s.layer is Layer.TEXT for s in found)
+        return finding if stands else replace(finding, deferring=None)
+    # A table that a reviewer has written anew is read as a table, and is its own correction.
+    facts = [
+        one for fact in finding.facts for one in ([fact] if _is_mended(fact) else current.of(fact))
+    ]
+    if facts == finding.facts:
+        return finding
+    facts = list({(s.chunk.id, s.layer, s.span, s.column): s for s in facts}.values())
+    return replace(finding, way=Way.QUOTE if facts else Way.NONE, facts=facts, is_yes=None)
+
+
+def _is_mended(fact: Fact[Chunk]) -> bool:
+    return fact.column is not None and fact.layer is Layer.HUMAN_FEEDBACK
 
 
 class _Current:
@@ -43,15 +54,15 @@ class _Current:
     def answers(self, text: str) -> bool:
         return not self._wanted or self._wanted.is_given(text)
 
-    def of(self, statement: Statement) -> Iterator[Statement]:
+    def of(self, statement: Fact[Chunk]) -> Iterator[Fact[Chunk]]:
         """What to quote for it: the corrections that bear on it, and what they leave standing."""
         chunk, notes = statement.chunk, notes_of(statement.chunk)
         own = [n for n in notes if n.layer is statement.layer and _overlap(n.span, statement.span)]
         if own and own[0].concerns and self._is_for_others(own[0]):
             rule = own[0].concerns
             yield from (s for s in statements(chunk) if _is_at(rule, s, s.span))
-        before: list[Statement] = []
-        after: list[Statement] = []
+        before: list[Fact[Chunk]] = []
+        after: list[Fact[Chunk]] = []
         gone: set[Span] = set()
         for span in (statement.span, *statement.leads, *statement.items, *statement.provisos):
             placed = before if span not in statement.provisos else after
@@ -79,7 +90,7 @@ class _Current:
             or contrasts.opposed(note.text, self._question)
         )
 
-    def _leads(self, note: Note, statement: Statement) -> bool:
+    def _leads(self, note: Note, statement: Fact[Chunk]) -> bool:
         if note.adds_a_case:
             named = contrasts.narrows(self._question, statement.reading()) or note.is_asked_by(
                 self._question
@@ -100,11 +111,11 @@ def _overlap(one: Span, other: Span) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def _is_at(sentence: Sentence, statement: Statement, span: Span) -> bool:
+def _is_at(sentence: Sentence, statement: Fact[Chunk], span: Span) -> bool:
     return sentence.layer is statement.layer and _overlap(sentence.span, span)
 
 
-def _quotable(chunk: Chunk, note: Note) -> Statement:
+def _quotable(chunk: Chunk, note: Note) -> Fact[Chunk]:
     """With the sentences after it on its line that correct nothing else, as they explain it."""
     body, following = layer_text(chunk, note.layer), []
     for other in notes_of(chunk):
@@ -112,17 +123,19 @@ def _quotable(chunk: Chunk, note: Note) -> Statement:
             if other.replaces or "\n" in body[note.span.end : other.span.start]:
                 break
             following.append(other.span)
-    return Statement(chunk, body, note.span, provisos=following, layer=note.layer)
+    return Fact(chunk, body, note.span, provisos=following, layer=note.layer)
 
 
-def _rest(statement: Statement, gone: set[Span]) -> Iterator[Statement]:
+def _rest(statement: Fact[Chunk], gone: set[Span]) -> Iterator[Fact[Chunk]]:
     """Its conditions and exceptions outlive a corrected value."""
     leads, items, provisos = (
         [span for span in spans if span not in gone]
         for spans in (statement.leads, statement.items, statement.provisos)
     )
-    if statement.span not in gone:
+    if not gone:
+        yield statement
+    elif statement.span not in gone:
         yield replace(statement, leads=leads, items=items, provisos=provisos)
     else:
         for span in (*items, *provisos):
-            yield replace(statement, span=span, leads=[], items=[], provisos=[])
+            yield replace(statement, span=span, leads=[], items=[], provisos=[], form=Form.SENTENCE)

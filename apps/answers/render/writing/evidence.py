@@ -1,14 +1,11 @@
 """Find the passages that a draft may use, and lay them out for a prompt."""
 
 import datetime
-import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from apps.answers.confidence import logistic, strength_of
-from apps.answers.quoted import relevant_hits
-from apps.answers.quoting import Choice
-from apps.answers.superseding import current_choice
+from apps.answers.render.outcomes import read_for
+from apps.answers.resolve.turns import Resolution
 from apps.checks.library import passage_of
 from apps.documents.authority import Authority
 from apps.documents.models import Chunk
@@ -17,11 +14,12 @@ from apps.grounding.passages import Passage
 from apps.language.llm.prompts import Trusted, fenced
 from apps.language.text import one_line
 from apps.search.copies import Corrections
-from apps.search.retrieval import Hit, search
 from apps.tenants.actors import Actor
 
 # Enough for a rule, its 부칙 and a notice on it. Each further one mostly adds ways to go wrong.
 _MOST_PASSAGES = 8
+# An answer from a passage that only the model chose is below every floor, and so is reviewed.
+_UNFOUND_STRENGTH = 0.6
 
 
 @dataclass(frozen=True)
@@ -55,9 +53,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Findings:
-    hits: list[Hit]
-    choice: Choice
-    """What would be quoted, for the question as it was asked."""
+    resolution: Resolution
+    """What would be said without a model."""
     sources: list[Source]
     must_stay_local: bool
     """The best evidence is in a collection that is kept away from the model."""
@@ -73,32 +70,32 @@ class Findings:
         return fenced("\n\n".join(map(_described, self.sources)))
 
 
-def find(reader: Actor, question: str, restated: str = "") -> Findings:
-    wordings = dict.fromkeys(filter(None, (question, restated)))
-    searches = [search(reader, wording, _MOST_PASSAGES) for wording in wordings]
-    choices = [current_choice(reader, results) for results in searches]
-    quotable = [(s.chunk.id, strength_of(choice)) for choice in choices for s in choice.quoted]
-    ranks = itertools.zip_longest(*(results.hits for results in searches))
-    hits = [hit for rank in ranks for hit in rank if hit]
-    ranked = [(hit.chunk.id, logistic(hit.relevance)) for hit in hits if hit.relevance is not None]
-    order = dict.fromkeys([*(chunk_id for chunk_id, _ in quotable), *(h.chunk.id for h in hits)])
-    loaded = Chunk.objects.select_related("version__document__collection").in_bulk(list(order))
+def find(reader: Actor, resolution: Resolution, restated: Resolution | None = None) -> Findings:
+    parts = [*resolution.parts, *(restated.parts if restated else [])]
+    strengths = {
+        fact.chunk.id: part.finding.strength
+        for part in reversed(parts)
+        for fact in part.finding.facts
+    }
+    near = [chunk.id for one in (resolution, restated) if one for chunk in read_for(one)]
+    order = list(
+        dict.fromkeys([*(f.chunk.id for part in parts for f in part.finding.facts), *near])
+    )
+    loaded = Chunk.objects.select_related("version__document__collection").in_bulk(order)
     chunks = [loaded[chunk_id] for chunk_id in order if chunk_id in loaded]
     allowed = _with_corrections(reader, list(filter(_may_be_sent, chunks)))
-    relevant = {chunk_id for chunk_id, _ in quotable} | {
-        hit.chunk.id for results in searches for hit in relevant_hits(results.hits)
-    }
+    relevant = strengths.keys() | {chunk.id for part in parts for chunk in part.finding.relevant}
     sources = [
         Source(
             chunk,
             passage_of(chunk, number, relevant=chunk.id in relevant or number == 1),
-            max((value for known, value in quotable + ranked if known == chunk.id), default=0.0),
+            strengths.get(chunk.id, _UNFOUND_STRENGTH),
         )
         for number, chunk in enumerate(allowed[:_MOST_PASSAGES], 1)
     ]
     withheld = {chunk.id for chunk in chunks if not _may_be_sent(chunk)}
-    must_stay_local = any(statement.chunk.id in withheld for statement in choices[0].quoted)
-    return Findings(searches[0].hits, choices[0], sources, must_stay_local)
+    own = (fact for part in resolution.parts for fact in part.finding.facts)
+    return Findings(resolution, sources, any(fact.chunk.id in withheld for fact in own))
 
 
 def _may_be_sent(chunk: Chunk) -> bool:

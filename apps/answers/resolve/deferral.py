@@ -2,7 +2,10 @@
 
 import re
 
-from apps.search.references import ATTACHMENT
+from apps.documents.models import Chunk
+from apps.evidence.facts import Fact
+from apps.language.asking import asks_who, wanted_value
+from apps.search.references import ATTACHMENT, attachment_named, attachment_of
 
 _ELSEWHERE = re.compile(
     r"(?:따로|별도로?)\s?(?:\S{1,40}\s){0,2}(?:정한다|정하|공고한다|공지|안내)|소정의?\s?(?:기간|기일|기한|금액|절차|학점)"
@@ -20,16 +23,24 @@ _THE_REST = re.compile(
 )
 
 
-def without_the_rest(sentence: str) -> str:
-    return _THE_REST.sub("", sentence)
-
-
-def defers(sentence: str) -> bool:
+def _defers(sentence: str) -> bool:
     return bool(_ELSEWHERE.search(sentence) or _PLACEHOLDER.search(sentence))
 
 
-def says_only_attachment(sentence: str) -> bool:
+def _says_only_attachment(sentence: str) -> bool:
     """별표 2와 같다 states nothing itself, unlike a rule about "the form in 별표 2"."""
     return bool(
         re.search(rf"{ATTACHMENT.pattern}.{{0,20}}(?:같|따른다|의한다|정한다|참조)", sentence)
     )
+
+
+def only_defers(fact: Fact[Chunk], question: str) -> bool:
+    wanted = wanted_value(question)
+    if wanted and wanted.is_given(fact.reading()):
+        return False
+    if attachment_named(fact.text):
+        needs_it = bool(wanted) or _says_only_attachment(fact.text)
+        return needs_it and not attachment_of(fact.chunk, fact.text)
+    text = fact.text if wanted else _THE_REST.sub("", fact.text)
+    # To "who decides this?", "the president decides it" is the answer.
+    return _defers(text) and not fact.items and not asks_who(question)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from apps.answers.composing import cite
 from apps.answers.delivery import notices
 from apps.answers.models import Citation
-from apps.answers.writing.evidence import Findings, Source
-from apps.answers.writing.trimming import Sentence
+from apps.answers.render.quotes import cite
+from apps.answers.render.writing.evidence import Findings, Source
+from apps.answers.render.writing.trimming import Sentence
 from apps.documents.authority import rank
 from apps.grounding.passages import Evidence
 from apps.grounding.verdicts import CheckedClaim, Reason, Why

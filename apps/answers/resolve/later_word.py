@@ -1,0 +1,89 @@
+"""The latest word wins: a change notice answers in place of what it corrects."""
+
+import datetime
+
+from apps.answers.resolve.giving import LOOSELY
+from apps.answers.resolve.matching import AT_HAND, OWN, Match, Matches
+from apps.answers.understand.subjects import Role
+from apps.documents.models import Chunk
+from apps.evidence.changes import CANCELS, aspects_of
+from apps.evidence.facts import Fact, Form
+from apps.evidence.labels import day_text
+from apps.language.values.quantities import values
+
+# A notice words things its own way, so it may match this much less than what it corrects.
+_LEEWAY = 0.3
+
+
+def amending(matches: Matches, best: Match) -> Match | None:
+    later = [
+        match
+        for match in matches.fitting
+        if match.fact.is_change
+        and not match.fact.is_key
+        and _is_later(match.fact, best.fact)
+        and _is_about_the_same(matches, match, best)
+    ]
+    return max(
+        later,
+        key=lambda match: (
+            _names_the_old(match.fact, best.fact),
+            round(match.score, 1),
+            _issued(match.fact),
+            match.score,
+        ),
+        default=None,
+    )
+
+
+def _issued(fact: Fact[Chunk]) -> datetime.date:
+    return fact.chunk.version.document.issued_on or datetime.date.min
+
+
+def _is_later(change: Fact[Chunk], old: Fact[Chunk]) -> bool:
+    if change.chunk.version_id == old.chunk.version_id:
+        return False
+    if old.is_change:
+        return _issued(change) > _issued(old)
+    return _issued(change) == datetime.date.min or _issued(change) >= _issued(old)
+
+
+def _names_the_old(change: Fact[Chunk], old: Fact[Chunk]) -> bool:
+    said = " ".join([old.value, *(day_text(days) for days in old.days)])
+    stated = [value for value in values(change.was) if not value.is_loose]
+    return any(one.equals(other) for one in stated for other in values(said)) or (
+        len(change.was) > 1 and change.was in old.value
+    )
+
+
+def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
+    question, fact = matches.question, change.fact
+    own = [
+        s for s, near in old.found.items() if near >= AT_HAND and s.role in (Role.NAMED, Role.STORY)
+    ]
+    shared = [s for s in own if change.found[s] >= AT_HAND]
+    if change.gives and _names_the_old(fact, old.fact) and (shared or change.met):
+        return True
+    if change.missing or not change.is_anchored or change.coverage < old.coverage - _LEEWAY:
+        return False
+    # What names the old fact's row must be the change's own subject, and not only its notice's.
+    if old.fact.form is Form.CELL and any(
+        old.found[s] >= OWN
+        and change.found[s] < OWN * 0.9
+        and any(map(s.strength_in, old.fact.keys))
+        for s in own
+    ):
+        return False
+    if CANCELS.search(fact.value) and any(near >= OWN for near in change.found.values()):
+        return True
+    if fact.was and values(fact.was) and question.wanted and question.wanted.is_given(fact.was):
+        # It names an old value of this kind, and that is another one.
+        return False
+    ours, theirs = _aspects(old.fact), _aspects(fact)
+    is_same_side = bool(ours & theirs) or (not ours and theirs <= aspects_of(question.text))
+    return bool(question.wanted) and change.gives >= min(old.gives, LOOSELY) and is_same_side
+
+
+def _aspects(fact: Fact[Chunk]) -> set[str]:
+    is_labelled = fact.form in (Form.CELL, Form.LINE)
+    return aspects_of(" ".join([*fact.keys[-1:], fact.name if is_labelled else fact.value]))

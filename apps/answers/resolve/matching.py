@@ -1,0 +1,259 @@
+"""Set a question against each fact. A fact for another day, grade or route is out, whatever its words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from apps.answers.resolve.fitting import DAY, fit_of
+from apps.answers.resolve.giving import gives
+from apps.answers.resolve.shelf import Shelf
+from apps.answers.understand.question import Question
+from apps.answers.understand.subjects import Role, Subject
+from apps.answers.understand.wordings import Manner, Text, Wording, prepared
+from apps.documents.models import Chunk
+from apps.documents.timeliness import staleness
+from apps.evidence.facts import Fact, Form, Genre
+from apps.evidence.tables.cells import is_name
+from apps.language.values.qualifiers import qualifiers_in
+
+# How near to a fact a word stands, and so how surely the fact is about it.
+IN_NAME, IN_VALUE, IN_ROW, IN_SECTION, IN_TITLE = 1.0, 0.97, 0.92, 0.9, 0.84
+_IN_LINE, _IN_BLOCK, _IN_DOCUMENT = 0.62, 0.46, 0.25
+# From here it is about the subject: a part of the word in its title, or the word on its line.
+AT_HAND = 0.5
+# From here the word is the fact's own, and not only its document's.
+OWN = 0.85
+# Between facts that match alike, the one whose labels say nothing more is meant.
+_EXACTNESS_WEIGHT = 0.14
+_VALUE_WEIGHT = 0.3
+# A sentence has no labels, and counts as one whose labels say about this much more.
+_EXACTNESS_OF_PROSE = 0.35
+# Two facts that differ by less than this match alike.
+TIE = 0.015
+_WORTH_A_LOOK = 0.2
+_MOST_REFINED = 150
+# No fact that leaves one of these unsaid is for the one asked about.
+_MUST_BE_MET = ("교시", "노선")
+# What a label says beyond its subject, and what tells no two labels apart.
+_FILLER = re.compile(
+    r"\([^()]*\)|\d+월\d+일|[월화수목금토일]요일|안내|운영|일정|일시|기간|시간|시각|요일|장소|날짜|내용|구분|[금총]액|비용|합계|수업|학생|언제|어디로?|[및의등제회월일중]|[\W\d]"
+)
+
+
+@dataclass(frozen=True)
+class Match:
+    fact: Fact[Chunk]
+    found: dict[Subject, float]
+    """How near each subject stands, times how surely it is the same word."""
+    met: dict[str, float]
+    against: list[str]
+    coverage: float
+    gives: float = 0.0
+    score: float = 0.0
+
+    @cached_property
+    def missing(self) -> list[Subject]:
+        """The named subjects that it is not about. One may stand apart if another is its own."""
+        named = {s: near for s, near in self.found.items() if s.role is Role.NAMED}
+        apart = [s for s, near in named.items() if near < AT_HAND]
+        has_own = any(near >= OWN for near in named.values())
+        return [] if has_own and len(apart) == 1 and named[apart[0]] else apart
+
+    @property
+    def is_anchored(self) -> bool:
+        """Something that the question really says is in it."""
+        if any(near >= AT_HAND and s.role is not Role.SLIGHT for s, near in self.found.items()):
+            return True
+        if any(s.role is Role.NAMED for s in self.found):
+            return False
+        # "내일 뭐 해요?" names only a day, and "중2 얼마예요?" only a grade.
+        is_for_a_day = DAY in self.met and self.fact.genre in (Genre.CALENDAR, Genre.TIMETABLE)
+        return (
+            is_for_a_day
+            or bool(self.met.keys() - {DAY})
+            or max(self.found.values(), default=0) >= OWN * 0.9
+        )
+
+    @property
+    def place(self) -> tuple[object, ...]:
+        return _places(self.fact)[0]
+
+
+class Matches:
+    """Every fact that has anything of the question, the best first."""
+
+    def __init__(self, question: Question, shelf: Shelf) -> None:
+        self.question, self.shelf = question, shelf
+        self._strengths: dict[str, tuple[float, ...]] = {}
+        # Few of a subject's wordings are anywhere on the shelf, and the rest need no looking for.
+        whole = Text(*map("\n".join, zip(("", ""), *map(prepared, shelf.texts), strict=True)))
+        self._wordings = [_used(subject, whole) for subject in question.subjects]
+        self._whole = (
+            sum(s.weight for s in question.subjects)
+            + len(question.qualifiers)
+            + bool(question.when)
+            + (question.hour is not None)
+        )
+        rough = sorted(self._matched(), key=lambda match: -match.coverage)
+        self.for_others = [
+            self._refined(m)
+            for m in [m for m in rough if m.against and not m.missing][:_MOST_REFINED]
+        ]
+        fitting = [self._refined(m) for m in [m for m in rough if not m.against][:_MOST_REFINED]]
+        self.fitting = sorted(
+            fitting, key=lambda match: (-round(match.score, 4), shelf.order[match.fact])
+        )
+
+    def is_known(self, subject: Subject) -> bool:
+        """Whether any fact on the shelf has it."""
+        return bool(self._wordings[self.question.subjects.index(subject)])
+
+    def rival_for_others(self, best: Match | None) -> Match | None:
+        """The fact that would answer, were it not for another grade or day. So the asker's is not there."""
+
+        def had_it_fitted(other: Match) -> float:
+            met = sum(best.met.get(name, 0.15) if best else 1 for name in other.against)
+            return other.score + met / self._whole
+
+        rivals = (
+            other
+            for other in self.for_others
+            if other.gives and (other.is_anchored or not self.question.named)
+        )
+        rival = max(rivals, key=had_it_fitted, default=None)
+        if not rival or not best:
+            return rival
+        if best.met.keys() >= set(rival.against):
+            # The best fact is for the asker too, so only closer words can outweigh it.
+            closer = had_it_fitted(rival) - rival.score + rival.coverage - best.coverage
+            return rival if closer > 2 * TIE and had_it_fitted(rival) > best.score else None
+        return rival if had_it_fitted(rival) > best.score else None
+
+    def _matched(self) -> Iterator[Match]:
+        question, facts = self.question, self.shelf.facts
+        near = [self._near(fact) for fact in facts]
+        around = self._around(facts, near)
+        needed = [name for name in _MUST_BE_MET if name in question.qualifiers]
+        for fact, own in zip(facts, near, strict=True):
+            found = self._found(fact, own, around)
+            met, against = fit_of(question, fact)
+            covered = sum(s.weight * each for s, each in found.items()) + sum(met.values())
+            is_unsaid = (
+                any(name not in fact.qualifiers for name in needed) and fact.form is Form.CELL
+            )
+            if covered + len(against) > _WORTH_A_LOOK * self._whole and not is_unsaid:
+                yield Match(fact, found, met, against, covered / self._whole)
+
+    def strengths_in(self, text: str) -> tuple[float, ...]:
+        if (known := self._strengths.get(text)) is None:
+            searched = prepared(text)
+            known = self._strengths[text] = tuple(
+                next((one.strength for one in wordings if one.is_in(searched)), 0.0)
+                if wordings
+                else 0.0
+                for wordings in self._wordings
+            )
+        return known
+
+    def _near(self, fact: Fact[Chunk]) -> list[float]:
+        """For each subject, in the fact itself and what it stands under."""
+        places = [(fact.name, IN_NAME), (fact.value, IN_VALUE)]
+        places += [(key, IN_VALUE if fact.form is Form.CELL else IN_SECTION) for key in fact.keys]
+        places += [(other.value, IN_ROW) for other in fact.beside]
+        places += [(other.name, _IN_BLOCK) for other in fact.beside]
+        places += [(span.of(fact.body), IN_SECTION) for span in fact.leads]
+        places += [(title, IN_TITLE) for title in fact.path[:-1]]
+        places += [
+            (
+                fact.path[-1],
+                IN_SECTION if len(fact.path) > 2 or fact.chunk.heading_path[1:] else IN_TITLE,
+            )
+        ]
+        places += [(fact.genre.words, IN_SECTION)] if fact.genre else []
+        best = [0.0] * len(self.question.subjects)
+        for text, nearness in places:
+            if any(strengths := self.strengths_in(text)):
+                best = [
+                    max(own, nearness * each) for own, each in zip(best, strengths, strict=True)
+                ]
+        return best
+
+    def _around(
+        self, facts: Sequence[Fact[Chunk]], near: Sequence[list[float]]
+    ) -> dict[object, list[float]]:
+        around: dict[object, list[float]] = defaultdict(lambda: [0.0] * len(self.question.subjects))
+        for fact, own in zip(facts, near, strict=True):
+            if any(own):
+                for place in _places(fact):
+                    around[place] = list(map(max, around[place], own))
+        return around
+
+    def _found(
+        self, fact: Fact[Chunk], own: list[float], around: dict[object, list[float]]
+    ) -> dict[Subject, float]:
+        line, block, document = (around[place] for place in _places(fact))
+        found = {}
+        for at, subject in enumerate(self.question.subjects):
+            if fact.form is Form.CELL:
+                # What stands in another row or column is what this cell is not about.
+                apart = 0.0 if block[at] else _IN_DOCUMENT * document[at]
+            else:
+                apart = max(_IN_LINE * line[at], _IN_BLOCK * block[at], _IN_DOCUMENT * document[at])
+            found[subject] = max(own[at], apart)
+        return found
+
+    def _refined(self, match: Match) -> Match:
+        question, fact = self.question, match.fact
+        given = gives(question, fact)
+        stale = staleness(fact.chunk.version.document, question.text, question.asked_on)
+        score = (
+            match.coverage
+            + _VALUE_WEIGHT * given
+            + _EXACTNESS_WEIGHT * self._exactness(fact)
+            - stale / 2
+        )
+        return replace(match, gives=given, score=score)
+
+    def _exactness(self, fact: Fact[Chunk]) -> float:
+        """How little its labels say beyond what was asked."""
+        if fact.form is Form.SENTENCE:
+            return _EXACTNESS_OF_PROSE
+        if fact.form is not Form.CELL:
+            return max(
+                self._unexplained([fact.name]), _EXACTNESS_OF_PROSE * (fact.form is Form.REPLY)
+            )
+        is_named_by_value = fact.is_key or (
+            fact.genre is not Genre.MENU
+            and fact.record[1] >= 0
+            and any(self.strengths_in(fact.value))
+        )
+        is_plain = is_name(fact.name) and len(fact.name) < 3
+        return self._unexplained(
+            [*fact.keys, fact.value if is_named_by_value else "" if is_plain else fact.name]
+        )
+
+    def _unexplained(self, labels: Sequence[str]) -> float:
+        rest = " ".join(dict.fromkeys(labels))
+        for mention in reversed(qualifiers_in(rest)):
+            stand_in = "" if mention.dimension in self.question.qualifiers else "가"
+            rest = rest[: mention.span.start] + stand_in + rest[mention.span.end :]
+        rest = prepared(rest).joined
+        for one in (one for wordings in self._wordings for one in wordings):
+            rest = rest.replace(one.letters, " ")
+        return 1 / (1 + len(_FILLER.sub("", rest)) / 3)
+
+
+def _used(subject: Subject, shelf: Text) -> list[Wording]:
+    used = [
+        one for one in subject.wordings if one.manner is not Manner.INITIALS and one.is_in(shelf)
+    ]
+    return used or [
+        one for one in subject.wordings if one.manner is Manner.INITIALS and one.is_in(shelf)
+    ]
+
+
+def _places(fact: Fact[Chunk]) -> tuple[tuple[object, ...], ...]:
+    document = id(fact.chunk.version)
+    return (document, fact.block, fact.record), (document, fact.block), (document,)

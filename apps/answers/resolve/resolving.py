@@ -1,0 +1,112 @@
+"""Choose the resolver that a question's best facts call for."""
+
+from dataclasses import replace
+
+from apps.answers.resolve import calendar, passages, rule
+from apps.answers.resolve.findings import Finding, Way
+from apps.answers.resolve.fitting import DAY
+from apps.answers.resolve.later_word import amending
+from apps.answers.resolve.lookup import looked_up
+from apps.answers.resolve.matching import Match, Matches
+from apps.answers.resolve.shelf import is_in_article, shelf_for
+from apps.answers.resolve.superseding import corrected
+from apps.answers.resolve.totals import totalled
+from apps.answers.resolve.yes_or_no import eligibility, with_polarity
+from apps.answers.understand.question import Question, Shape
+from apps.evidence.facts import Form
+from apps.search.searched import Searched
+from apps.tenants.actors import Actor
+
+_PASSAGES_NAMED = 5
+# A labelled value that leads every sentence by this much is not put to the reranker.
+_CLEAR_LEAD = 0.04
+# A notice's sentence this sure is the school's own word, and comes before any rule book's.
+_BEFORE_RULES = 0.75
+_CHANGED = 0.85
+
+
+def resolve(reader: Actor, question: Question, searched: Searched | None) -> Finding:
+    if question.is_personal:
+        return Finding()
+    matches = Matches(question, shelf_for(question, searched))
+    finding = _from_the_desk(matches)
+    if _may_be_in_rules(matches, finding):
+        ruled = rule.found(reader, question, searched)
+        if ruled.answers or (not finding.answers and (ruled.deferring or not matches.fitting)):
+            finding = ruled
+    near = dict.fromkeys(
+        [
+            *(fact.chunk for fact in finding.facts),
+            *finding.read,
+            *(m.fact.chunk for m in matches.fitting),
+        ]
+    )
+    finding = corrected(
+        reader,
+        question,
+        replace(finding, read=list(near)[: max(_PASSAGES_NAMED, len(finding.facts))]),
+    )
+    if (
+        finding.answers
+        and question.shape is Shape.YES_OR_NO
+        and finding.is_yes is None
+        and not calendar.is_about_allergies(question, finding)
+    ):
+        return with_polarity(question, finding)
+    return finding
+
+
+def _from_the_desk(matches: Matches) -> Finding:
+    question = matches.question
+    if (
+        found := calendar.found(matches)
+        or eligibility(matches)
+        or (question.shape is Shape.TOTAL and totalled(matches))
+    ):
+        return found
+    usable = [match for match in matches.fitting if match.gives]
+    whole = [match for match in usable if not match.missing and match.is_anchored]
+    if whole and _needs_no_model(question, whole):
+        best, read = whole[0], []
+    else:
+        read = [one for one in passages.read(question, usable) if one.stands]
+        best = read[0].match if read else None
+    if rival := matches.rival_for_others(best):
+        is_dated = rival.against == [DAY] and rival.fact.genre and question.when
+        return Finding(
+            missing_day=question.when.days if is_dated and question.when else None,
+            read=[rival.fact.chunk],
+        )
+    if not best:
+        return Finding()
+    if later := amending(matches, best):
+        way = Way.QUOTE if later.fact.form in (Form.SENTENCE, Form.REPLY) else Way.VALUE
+        return Finding(way, [later.fact], _CHANGED, amends=[best.fact])
+    if best.fact.form is Form.CELL or (
+        best.fact.form is Form.LINE and (question.wanted or not read) and not best.missing
+    ):
+        return looked_up(matches, best)
+    return passages.quoted(matches, read[0], read[1:])
+
+
+def _needs_no_model(question: Question, whole: list[Match]) -> bool:
+    best = whole[0]
+    if best.fact.form not in (Form.CELL, Form.LINE) or (
+        question.shape in (Shape.STEPS, Shape.YES_OR_NO) and not question.when
+    ):
+        return False
+    sentences = (match.score for match in whole if match.fact.form not in (Form.CELL, Form.LINE))
+    return best.score - next(sentences, 0.0) >= _CLEAR_LEAD
+
+
+def _may_be_in_rules(matches: Matches, finding: Finding) -> bool:
+    if finding.way is Way.QUESTION_BACK or finding.missing_day:
+        return False
+    if finding.answers:
+        first = finding.facts[0]
+        if first.form is Form.CELL or not is_in_article(first.chunk):
+            return matches.shelf.has_rule_books and finding.strength < _BEFORE_RULES
+        return finding.strength < _BEFORE_RULES or matches.shelf.has_rule_books
+    return matches.shelf.has_rule_books or any(
+        is_in_article(m.fact.chunk) for m in matches.fitting[:3]
+    )

@@ -1,0 +1,104 @@
+"""Whether a fact says yes or no. A rule of negation and the entailment model must not disagree."""
+
+import re
+from dataclasses import replace
+
+from apps.answers.resolve.findings import Finding, Way
+from apps.answers.resolve.matching import Matches
+from apps.answers.resolve.passages import reworded
+from apps.answers.understand.question import Question, Shape
+from apps.answers.understand.subjects import Role
+from apps.documents.models import Chunk
+from apps.evidence.facts import Fact, Form
+from apps.language.inference.client import inference
+from apps.language.values.qualifiers import ABOUT_THE_PUPIL, qualifiers_of
+
+DENIES = re.compile(
+    r"않|없|불가|금지|금합|금한|못\s?[하합한해가갑]|안\s?[되됩돼함합]|아[니닙닌]|마[세십]|말아|말 것|삼가|어렵|미(?:운[영행]|개설|제공|실시|포함|지원|인정)|제외|불허"
+    r"|휴[원무관강업교]|폐강|쉽니다|쉰다|중[단지]|^[xX×✕]$"
+)
+# 없어도 됩니다 and 제한이 없습니다 allow.
+_ALLOWS_ANYWAY = re.compile(
+    r"(?:제한|상관|관계|문제)[은이]?\s?없|제한하지\s?않|없이|않[으을는은아]|없[으을는어]|않도록"
+)
+_BETWEEN_CLAUSES = re.compile(
+    r"(?<=[가-힣][고며되나만]),?\s|[.;]\s|\s/\s|(?<=[가능불가함음]),\s|\("
+)
+# 안 가도 돼요, 못 들어가요, 없어요: a bare 네 would be read either way.
+_ASKED_IN_THE_NEGATIVE = re.compile(
+    r"(?:(?<![가-힣])[안못]\s?[가-힣]+(?:\s?[돼되됨][가-힣]*)?|없[가-힣]+|않[가-힣]+|아[니닌][가-힣]+)\W*$"
+)
+_ASKS_IF_CLOSED = re.compile(r"쉬[어나는니죠]|쉼|휴[원무관강업교]|금지")
+_ASKS_TO_JOIN = re.compile(
+    r"(?:갈|할|들을|다닐|보낼|볼|탈|나갈)\s?수\s?있|(?:신청|참가|참여|등록|수강|이용|입학|지원)\s?(?:[돼되]|가능)|도\s(?:\S+\s){0,3}(?:[돼되가해]|받)\S{0,2}\W*$"
+)
+_FOR_WHOM = re.compile(r"대상|자격|연령")
+_BY_ITS_LINE = 0.85
+_CONFIDENT = 0.6
+# A Korean clause says yes or no at its end.
+_PREDICATE = 16
+
+
+def with_polarity(question: Question, finding: Finding) -> Finding:
+    fact = finding.facts[0]
+    if fact.is_unsure or _ASKED_IN_THE_NEGATIVE.search(question.ask):
+        return finding
+    clause = _clause(question, fact)
+    is_denied = bool(DENIES.search(_ALLOWS_ANYWAY.sub("", clause)[-_PREDICATE:]))
+    by_rule = is_denied == bool(_ASKS_IF_CLOSED.search(question.ask)) or (not is_denied and False)
+    if fact.form is Form.CELL and len(fact.value) < 12:
+        return replace(finding, is_yes=by_rule)
+    premise = " ".join(
+        [
+            *([fact.name] if fact.form is not Form.REPLY else []),
+            *(s.of(fact.body) for s in fact.leads),
+            fact.value or fact.text,
+        ]
+    )
+    [odds] = inference().entail([(premise, _as_statement(question, premise))])
+    by_model = odds.entailment > odds.contradiction
+    if by_rule != by_model and max(odds) >= _CONFIDENT:
+        return finding
+    return replace(finding, is_yes=by_rule)
+
+
+def _clause(question: Question, fact: Fact[Chunk]) -> str:
+    """The part of the fact that has the most of the question."""
+    said = f"{fact.name} {fact.value}" if fact.form is Form.LINE else fact.value or fact.text
+    clauses = [clause for clause in _BETWEEN_CLAUSES.split(said) if clause.strip()]
+
+    def has(clause: str) -> float:
+        return sum(
+            s.weight * s.strength_in(clause) for s in question.subjects if s.role is not Role.SLIGHT
+        )
+
+    best = max(reversed(clauses), key=has)
+    return best if has(best) else clauses[0] if fact.form is Form.REPLY else said
+
+
+def _as_statement(question: Question, premise: str) -> str:
+    text = reworded(replace(question, text=question.text), premise)[
+        len(question.text) - len(question.ask) :
+    ]
+    text = re.sub(r"(?:[돼되됨][가-힣]*)\W*$", "됩니다.", text)
+    text = re.sub(r"있[가-힣]*\W*$", "있습니다.", text)
+    text = re.sub(r"가능[가-힣]*\W*$", "가능합니다.", text)
+    return re.sub(r"(?:하나요|해요|함|하죠)\W*$", "합니다.", text).rstrip("?")
+
+
+def eligibility(matches: Matches) -> Finding | None:
+    """Whether the asker's grade or age is among those that an event's own line says it is for."""
+    question = matches.question
+    asked = [name for name in ABOUT_THE_PUPIL if name in question.qualifiers]
+    if question.shape is not Shape.YES_OR_NO or not asked or not _ASKS_TO_JOIN.search(question.ask):
+        return None
+    lines = [
+        match
+        for match in (*matches.fitting, *matches.for_others)
+        if _FOR_WHOM.search(match.fact.name) and match.is_anchored and not match.missing and question.named
+        and any(name in qualifiers_of(match.fact.value) for name in asked)
+    ]  # fmt: skip
+    best = max(
+        lines, key=lambda match: (sum(match.found.values()), not match.against), default=None
+    )
+    return best and Finding(Way.VALUE, [best.fact], _BY_ITS_LINE, is_yes=not best.against)

@@ -1,0 +1,52 @@
+"""A question that asks two or three things, each of which has its own answer."""
+
+import re
+from collections.abc import Iterator
+
+from apps.answers.understand.question import ASKING_WORD
+
+_MOST_PARTS = 3
+# 몇 명이고, 몇 시까지고, 빌릴 수 있고: but not 어디서 하고 싶은데.
+_BETWEEN = re.compile(
+    r"(?<=[?？])\s+(?:그리고\s|또\s)?|(?:(?<=[가-힣])이?[고구며]|(?<=[요죠]),?\s그리고|(?<=[는인]지)(?:랑|하고|,)?),?\s+(?!싶|있|나서|계[시세]|궁금|알[려고])|,? and (?=wh|how)"
+)
+_EACH = re.compile(r"(.+?)[은는]? 각각 (.+)")
+_AND = re.compile(r"(?<=[가-힣\d]{2})(?:과|와|이?랑|하고) |(?<=[가-힣]{2}), ")
+# 언제 어디서, 몇 시까지 어디로
+_TWO_ASKS = re.compile(r"((?:언제|몇\s?시|며칠)[가-힣]{0,3})\s((?:어디|몇\s?시|얼마)[가-힣]{0,2})")
+_CONJOINED = re.compile(
+    r"(?P<before>(?:\S+ )*?)(?P<one>[가-힣\d]+?)(?:이?랑|하고|과|와) (?P<other>\S+)(?P<after>.*)"
+)
+
+
+def parts_of(question: str) -> list[str]:
+    """Empty for a question that asks one thing. A later part may lean on the first for its subject."""
+    if each := _EACH.fullmatch(question):
+        parts = [f"{thing} {each[2]}" for thing in _AND.split(each[1])]
+    else:
+        parts = [part for part in _clauses(question) if re.search(r"[가-힣A-Za-z]{2}", part)]
+    if len(parts) == 1 and (two := _TWO_ASKS.search(question)):
+        parts = [question.replace(two[0], ask) for ask in two.groups()]
+    return parts if 1 < len(parts) <= _MOST_PARTS else []
+
+
+def conjoined(question: str) -> list[str]:
+    """수영 시간이랑 장소 as two questions. It is only a guess, since 친구랑 joins nothing."""
+    if not (found := _CONJOINED.fullmatch(question)):
+        return []
+    before, after = found["before"], found["after"]
+    asked = ASKING_WORD.search(after)
+    return [
+        f"{before}{found['one']} {after[asked.start() :] if asked else ''}".strip(),
+        f"{found['other']}{after}",
+    ]
+
+
+def _clauses(question: str) -> Iterator[str]:
+    """A clause that asks nothing is a condition of the next."""
+    start = 0
+    for found in _BETWEEN.finditer(question):
+        if ASKING_WORD.search(question, start, found.start()):
+            yield question[start : found.start()]
+            start = found.end()
+    yield question[start:]

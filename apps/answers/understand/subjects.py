@@ -1,0 +1,229 @@
+"""The things that a question speaks of, each with the words that a document may use for it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from apps.answers.understand.wordings import Manner, Wording, prepared, wording_of
+from apps.language.hangul import respellings
+from apps.language.inference.client import Morpheme
+from apps.language.sentences import Span
+from apps.search.glossary.phrases import Phrase
+
+_NOUNS = ("NNG", "NNP", "SL", "SH", "XR", "XPN", "XSN", "SN")
+# In a short, casual question the analyser often takes a noun's syllable for one of these: 소+등, 조+식.
+_MISTAKEN = ("NNB", "NR", "NP", "IC")
+_VERBS = ("VV", "VA")
+_NO_PART = {
+    "들",
+    "님",
+    "쯤",
+    "씩",
+    "적",
+    "때",
+    "날",
+    "용",
+    "별",
+    "당",
+    "째",
+    "끼리",
+    "짜리",
+    "꺼",
+    "거",
+    "것",
+    "수",
+    "데",
+    "뭐",
+    "몇",
+    "중",
+    "건",
+    "게",
+}
+_SLIGHT = frozenset(
+    word
+    for line in Path(__file__).with_name("slight_words.txt").read_text("utf-8").splitlines()
+    if not line.startswith("#")
+    for word in line.split()
+)
+# A noun with one of these is the fee, the class or the room of its stem.
+_SUFFIXES = "비료값반부실일장증"
+# How surely a text that has it speaks of the subject.
+_OWN_WORD, _INSIDE_A_WORD, _SYNONYM, _STEM, _PART = 1.0, 0.94, 0.92, 0.78, 0.62
+
+
+class Role(Enum):
+    NAMED = auto()
+    """A fact that lacks it is about something else."""
+    STORY = auto()
+    """It belongs to what the asker tells beside the question."""
+    ACTION = auto()
+    """A verb, which a document seldom has in the asker's words."""
+    SLIGHT = auto()
+
+
+_WEIGHTS = {Role.NAMED: 1.0, Role.STORY: 0.6, Role.ACTION: 0.6, Role.SLIGHT: 0.2}
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    word: str
+    role: Role
+    span: Span
+    wordings: tuple[Wording, ...]
+    """The surest first."""
+    share: float = 1.0
+    """Nouns that are written as one word, as 스키 and 캠프 are, count little more than one."""
+
+    @property
+    def weight(self) -> float:
+        return _WEIGHTS[self.role] * self.share
+
+    @property
+    def synonyms(self) -> list[str]:
+        return [one.written for one in self.wordings if one.written]
+
+    def strength_in(self, text: str) -> float:
+        """From 0 to 1."""
+        return found.strength if (found := self.wording_in(text)) else 0.0
+
+    def wording_in(self, text: str) -> Wording | None:
+        searched = prepared(text)
+        return next((one for one in self.wordings if one.is_in(searched)), None)
+
+
+def subjects_of(
+    text: str,
+    morphemes: Sequence[Morpheme],
+    phrases: Sequence[Phrase],
+    glossary: Mapping[str, Sequence[str]],
+    taken: Sequence[Span],
+    story: Sequence[Span],
+) -> list[Subject]:
+    """`taken` are the spans that have been read as a day, a qualifier or the asking itself."""
+    morphemes = [_retagged(one, text) for one in morphemes]
+    words = list(_words(morphemes, taken))
+    entries = sorted(
+        (one for one in phrases if glossary.get(one.key)), key=lambda one: one.first - one.last
+    )
+    spans = [Span(morphemes[places[0]].start, morphemes[places[-1]].end) for places in words]
+    found: dict[str, Subject] = {}
+    for places, span in zip(words, spans, strict=True):
+        own = [morphemes[at] for at in places]
+        word = prepared("".join(one.form for one in own)).joined
+        core = max(places, key=lambda at: len(morphemes[at].form))
+        is_verb = own[0].tag.startswith(_VERBS)
+        covering = [one for one in entries if one.first <= places[0] and places[-1] <= one.last]
+        is_light = is_verb and f"{word}다" in _SLIGHT
+        if not word or (is_light and not any(one.last > one.first for one in covering)):
+            continue
+        official = [each for one in covering for each in glossary[one.key]] + list(
+            glossary.get(word, ()) if not is_verb else ()
+        )
+        stem = (
+            morphemes[core].form.lower()
+            if len(places) > 1 and len(morphemes[core].form) > 1
+            else ""
+        )
+        stem = stem or (
+            word[:-1] if len(word) > 2 and word[-1] in _SUFFIXES and not is_verb else ""
+        )
+        of_stem = [] if stem in _SLIGHT or not stem else [stem, *glossary.get(stem, ())]
+        role = _role(word, own, any(part.start <= span.start < part.end for part in story))
+        is_joined = not is_verb and any(
+            span.start == other.end or span.end == other.start for other in spans if other != span
+        )
+        subject = Subject(
+            word,
+            role,
+            span,
+            _wordings("" if is_light else word, is_verb, official, of_stem),
+            0.7 if is_joined else 1.0,
+        )
+        if word not in found or subject.weight > found[word].weight:
+            found[word] = subject
+    return list(found.values())
+
+
+def _wordings(
+    word: str, is_verb: bool, official: Sequence[str], of_stem: Sequence[str]
+) -> tuple[Wording, ...]:
+    wordings = [
+        wording_of(each, _SYNONYM)
+        for each in dict.fromkeys(official)
+        if prepared(each).joined not in ("", word)
+    ]
+    if is_verb:
+        return (*([wording_of(f"{word}다", _SYNONYM, is_own=True)] if word else []), *wordings)
+    wordings[:0] = [
+        Wording(word, Manner.WHOLE, _OWN_WORD),
+        wording_of(word, _INSIDE_A_WORD, is_own=True),
+    ]
+    wordings += [wording_of(each, _STEM, is_own=True) for each in of_stem]
+    if len(word) > 2 and not word.isascii():
+        # 전동킥보드 as 동킥보드 or 전동킥보, and one mistyped letter.
+        parts = [word[1:], word[:-1]] if len(word) > 3 else []
+        wordings += [Wording(each, Manner.INSIDE, _PART) for each in (*parts, *respellings(word))]
+    if 1 < len(word) < 5 and not word.isascii() and not official:
+        wordings.append(Wording(word, Manner.INITIALS, _PART))
+    return tuple(wordings)
+
+
+def _retagged(morpheme: Morpheme, text: str) -> Morpheme:
+    """The analyser takes the 차 of "차 와요" for a verb or a counter."""
+    is_alone = (
+        not text[morpheme.start - 1 : morpheme.start].strip()
+        and not text[morpheme.end : morpheme.end + 1].strip()
+    )
+    if is_alone and morpheme.form in ("차", "비", "배"):
+        return morpheme._replace(tag="NNG")
+    return morpheme
+
+
+def _role(word: str, own: Sequence[Morpheme], is_story: bool) -> Role:
+    if own[0].tag.startswith(_VERBS):
+        return Role.ACTION
+    if word in _SLIGHT or word.isdigit() or own[-1].tag == "XR":
+        return Role.SLIGHT
+    return Role.STORY if is_story else Role.NAMED
+
+
+def _words(morphemes: Sequence[Morpheme], taken: Sequence[Span]) -> Iterator[list[int]]:
+    """Each verb, and each noun with the single syllables that are joined to it: 재료+비, 롱+패딩."""
+    word: list[int] = []
+    for at, one in enumerate([*morphemes, Morpheme("", "", 0, 0)]):
+        is_free = not any(span.start <= one.start < span.end for span in taken)
+        is_mistaken = one.tag in _MISTAKEN and len(one.form) == 1
+        is_part = (
+            is_free
+            and (one.tag.startswith(_NOUNS) or is_mistaken)
+            and (one.form not in _NO_PART or _is_syllable(word, morphemes, one))
+        )
+        follows = bool(word) and morphemes[word[-1]].end == one.start
+        is_single = all(len(morphemes[k].form) == 1 for k in word)
+        joins = (
+            is_part
+            and follows
+            and (
+                (len(one.form) == 1 and not is_mistaken)
+                or (is_single and (len(one.form) == 1 or morphemes[word[0]].tag not in _MISTAKEN))
+            )
+        )
+        if word and not joins:
+            if len(word) > 1 or morphemes[word[0]].tag not in _MISTAKEN:
+                yield word
+            word = []
+        if is_part:
+            word.append(at)
+        elif is_free and one.tag.startswith(_VERBS):
+            yield [at]
+
+
+def _is_syllable(word: Sequence[int], morphemes: Sequence[Morpheme], one: Morpheme) -> bool:
+    """The 수 of 공수 is no bound noun."""
+    return (
+        one.form in ("수", "중", "당", "적")
+        and len(word) == 1
+        and len(morphemes[word[0]].form) == 1
+        and morphemes[word[0]].end == one.start
+    )

@@ -1,0 +1,108 @@
+"""How an office words a change: a notice's title, 변경 전 and 변경 후, an arrow, "A에서 B로"."""
+
+import re
+
+from apps.language.values.quantities import values
+
+# 일정 변경 안내, (정정), 바로잡습니다. Not 시간표 변경 신청서, which changes nothing.
+_ANNOUNCES = re.compile(
+    r"(?:변경|정정|수정|조정|연기|순연|연장|취소|인상|인하|폐강)(?![될할]|\s?(?:신청|원|방법|절차|규정|기준|및\s?환불|보육|반|돌봄|수업))"
+    r"|바로\s?잡|긴급|재안내|재공지|바뀌|바뀝"
+)
+_OLD = re.compile(
+    r"(?:변경|정정|수정|조정|인상|개정)\s?전(?![가-힣])|당초|기존|종전|현행|^(?:이전|원래|전|오|잘못된\s?내용)$"
+)
+_NEW = re.compile(
+    r"(?:변경|정정|수정|조정|인상|개정)\s?(?:후|안|된|내용|사항)?|바른\s?내용|^(?:후|정|이후)$"
+)
+_ARROW = re.compile(r"\s?(?:→|⇒|➔|➜|▶|=>|->)\s?")
+# (당초 1월 4일), (기존 30,000원)
+_OLD_ASIDE = re.compile(
+    r"\s?\((?:당초|기존|종전|변경 전|원래)\W{0,2}((?:[^()]|\([^()]{0,9}\)){1,60})\)"
+)
+# "…에서 …로 변경": what stands between two values of one kind.
+_FROM = re.compile(
+    r"[^,:]{0,24}?(?:에서|[이가] 아니(?:라|고|오라)|대신|(?:으?로)? ?(?:예정|안내|공지)(?:되었|됐|했|하였|이었|이|드렸)?[던된한]|이?었던|였던)[^,:]{0,40}"
+)
+_CHANGES = re.compile(
+    r"변경|정정|조정|연기|순연|연장|인상|인하|바[뀌뀝꿉꾸꿔]|옮[기깁겨]|앞당|미[루뤄룹]|늦[춰추춥]|오[르릅]|내[리립]|아니"
+)
+CANCELS = re.compile(r"폐강|취소(?:되|됩|합|함|됨|$)|열지 않|(?:운영|개설|실시|진행)하지 않|미개설")
+_ASPECTS = {
+    name: re.compile(words)
+    for name, words in {
+        "applying": "신청|접수|제출|희망서|동의서|모집",
+        "paying": "납부|납입|인출|출금|입금|수납|이체",
+        "gathering": "집합|집결|출발|모[이여입]",
+        "returning": "도착|귀가|해산",
+        "announcing": "발표|통보|추첨",
+        "refunding": "환불|반환|차액",
+        "materials": "재료비|교재비",
+        "transport": "차량비|교통비|버스비",
+        "rehearsing": "리허설|예행|사전",
+    }.items()
+}
+STAYS = re.compile(r"그대로|변[동경]\s?(?:[이은]|사항[이은]?)?\s?없|같습니다|동일|예정대로")
+
+
+def announces_changes(opening: str) -> bool:
+    """Whether a document with this title and these first lines corrects an earlier one."""
+    return bool(_ANNOUNCES.search(opening))
+
+
+def names_the_old(label: str) -> bool:
+    return bool(_OLD.search(label))
+
+
+def without_the_new(label: str) -> str | None:
+    """What else a label such as 변경 후 시간 says. None if it heads no new value."""
+    return (
+        _NEW.sub("", label).strip(" ()")
+        if _NEW.search(label) and not names_the_old(label)
+        else None
+    )
+
+
+def new_and_old(text: str) -> tuple[str, str]:
+    """The text without the value that it replaces, and that value."""
+    if aside := _OLD_ASIDE.search(text):
+        return text[: aside.start()] + text[aside.end() :], aside[1]
+    if len(sides := _ARROW.split(text)) == 2 and all(sides):
+        old, new = sides
+        kinds = {value.kind for value in values(new)}
+        start = next((value.start for value in values(old) if value.kind in kinds), None)
+        if start is None:
+            start = (
+                old.rfind(":") + 1
+                if ":" in old
+                else max(old.rfind("은 "), old.rfind("는 "), -2) + 2
+            )
+        subject = re.sub(r"[(\[]?(?:당초|기존|변경 전)[)\]]?\W*$", "", old[:start])
+        return f"{subject.strip()} {new}".strip(), old[start:].strip()
+    if _CHANGES.search(text):
+        found = values(text)
+        for old_value in found:
+            for new_value in (one for one in found if one.start > old_value.end):
+                between = text[old_value.end : new_value.start]
+                if new_value.rivals(old_value) and (joint := _joint(between)):
+                    end = old_value.end + joint
+                    subject = re.sub(r"(?:당초|기존|원래)\s?$", "", text[: old_value.start])
+                    return subject + text[end:].lstrip(), text[old_value.start : end].removesuffix(
+                        "에서"
+                    )
+    return text, ""
+
+
+def _joint(between: str) -> int:
+    """Where the words end that call the value before them the old one. 0 if there are none."""
+    if not _FROM.fullmatch(between):
+        return 0
+    ends = re.search(
+        r"에서|아니(?:라|고|오라)|대신|(?:예정|안내|공지)\S{0,2}[던된한]|[었였]던", between
+    )
+    return ends.end() if ends else 0
+
+
+def aspects_of(text: str) -> set[str]:
+    """Which sides of an event a text speaks of. One that names none speaks of the event itself."""
+    return {name for name, words in _ASPECTS.items() if words.search(text)}

@@ -1,0 +1,138 @@
+"""Read a document's chunks, in order, into facts."""
+
+import datetime
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from apps.evidence import changes, dating
+from apps.evidence.cells import Table, rows_of
+from apps.evidence.facts import Excerpt, Fact, Form
+from apps.evidence.layers import Layer
+from apps.evidence.prose import Outliner
+from apps.language import rules
+from apps.language.values.days import Anchor, days_in, weekdays_in
+from apps.language.values.qualifiers import narrowed, qualifiers_of
+
+# A notice says what it is within its first lines.
+_OPENING_LINES, _LONGEST_TITLE = 4, 60
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the library knows of a document."""
+
+    title: str
+    filename: str = ""
+    issued_on: datetime.date | None = None
+    school_year: int | None = None
+    uploaded_on: datetime.date = datetime.date.min
+
+
+def facts_of(excerpts: Sequence[Excerpt], setting: Setting) -> list[Fact[int]]:
+    """Each fact's `chunk` is the index of its excerpt."""
+    own = [one for one in excerpts if one.layer is Layer.TEXT]
+    text = "\n".join(part for one in own for part in (one.caption, one.text) if part)
+    prose = "\n".join(one.text for one in own[:3] if not one.table).split("\n")
+    opening = [
+        line
+        for line in prose[:_OPENING_LINES]
+        if len(line) <= _LONGEST_TITLE and line[:1] not in "※*-"
+    ]
+    names = tuple(dict.fromkeys(filter(None, (setting.filename, setting.title))))
+    headings = " ".join(dict.fromkeys(heading for one in own[:3] for heading in one.headings))
+    anchor = dating.anchor_of(
+        " ".join([*reversed(names), headings]),
+        text,
+        setting.issued_on,
+        setting.school_year,
+        setting.uploaded_on,
+    )
+    is_rule = any(rules.ARTICLE.match(heading) for one in own for heading in one.headings[-1:])
+    is_change = not is_rule and changes.announces_changes(" ".join([*names, *opening]))
+    titles = (
+        *names,
+        *(line for line in opening if line.endswith(_ENDS_A_TITLE) and line not in names),
+    )
+    no_facts = {*titles, *(line for line in opening if dating.issued_on(line, anchor.day))}
+    facts = (fact for fact in _read(excerpts, titles, anchor) if fact.text not in no_facts)
+    return [_placed(fact, anchor, is_change) for fact in facts]
+
+
+_ENDS_A_TITLE = (
+    "안내",
+    "안내문",
+    "알림",
+    "공지",
+    "공고",
+    "계획",
+    "모집",
+    "일정",
+    "식단표",
+    "시간표",
+)
+
+
+def _read(
+    excerpts: Sequence[Excerpt], titles: tuple[str, ...], anchor: Anchor
+) -> Iterator[Fact[int]]:
+    outliner = Outliner()
+
+    def table_key(numbered: tuple[int, Excerpt]) -> object:
+        at, one = numbered
+        return (one.table[0], one.headings, one.caption) if one.table else at
+
+    for _, run in itertools.groupby(enumerate(excerpts), table_key):
+        numbered = list(run)
+        at, first = numbered[0]
+        path = tuple(dict.fromkeys(filter(None, (*titles, *first.headings, first.caption))))
+        if first.table:
+            outliner.enter(first.headings)
+            path = tuple(
+                dict.fromkeys(
+                    (*path[: len(path) - bool(first.caption)], *outliner.above_table(), *path)
+                )
+            )
+            near = anchor._replace(month=dating.month_in(*reversed(path)) or anchor.month)
+            rows = [row for origin, one in numbered for row in rows_of(origin, one)]
+            block = outliner.number()
+            yield from (
+                replace(fact, path=path, block=block) for fact in Table(rows, path, near).facts()
+            )
+        else:
+            found = outliner.read(at, first, ends_document=at == len(excerpts) - 1)
+            yield from (replace(fact, path=path) for fact in found)
+
+
+def _placed(fact: Fact[int], anchor: Anchor, in_change_notice: bool) -> Fact[int]:
+    """With the days, people and changes that its own words and its titles give it."""
+    is_change = fact.is_change or (in_change_notice and not _only_confirms(fact))
+    value, was = fact.value, fact.was
+    if is_change and not was:
+        value, was = changes.new_and_old(value)
+    fact = replace(
+        fact, value=value, was=was, is_change=is_change, period=dating.period_in(fact.path, anchor)
+    )
+    outer = [qualifiers_of(title) for title in reversed(fact.path)]
+    if fact.form is Form.CELL:
+        return replace(fact, qualifiers=narrowed(fact.qualifiers, *outer))
+    near = anchor._replace(
+        month=dating.month_in(*reversed(fact.keys), *reversed(fact.path)) or anchor.month
+    )
+    labels = [fact.name, *reversed(fact.keys)]
+    days = [one.days for text in (value, fact.name) for one in days_in(text, near)]
+    above = [one.days for key in fact.keys[-1:] for one in days_in(key, near)]
+    return replace(
+        fact,
+        days=tuple(days or above),
+        weekdays=frozenset() if days else weekdays_in(fact.name) or weekdays_in(value),
+        qualifiers=narrowed(
+            qualifiers_of(f"{fact.name} {value}"), *map(qualifiers_of, labels[1:]), *outer
+        ),
+    )
+
+
+def _only_confirms(fact: Fact[int]) -> bool:
+    return bool(changes.STAYS.search(fact.value)) and not (
+        fact.name or changes.announces_changes(fact.value)
+    )
