@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from apps.documents.models import Chunk
+from apps.evidence.tables.mending import mended
 from apps.language.sentences import Span
 
 
 @dataclass(frozen=True)
 class Row:
-    cells: list[tuple[str, int, int]]
-    """Text, rows spanned and columns spanned."""
+    cells: list[tuple[str, int, int, bool]]
+    """Text, rows spanned, columns spanned, and whether OCR is unsure of it."""
     is_header: bool
     is_marked: bool
 
@@ -29,6 +30,11 @@ class Shown:
         return text[:start], text[start:end], text[end:]
 
     @property
+    def mended(self) -> list[list[str]] | None:
+        """The table that staff put in place of the one that was read."""
+        return mended(self.chunk.table, self.chunk.human_feedback)
+
+    @property
     def rows(self) -> list[Row]:
         """A table's rows as they are drawn, with merged cells spanning."""
         names, *body = self.chunk.table or [[]]
@@ -42,13 +48,16 @@ class Shown:
             for across in range(width)
             if down or across
         }
+        unsure = {(depth + row - 1 if row else 0, at) for row, at in layout.get("unsure", ())}
+        if self.mended:
+            unsure = set()
         before, inside, _after = self.parts
         first = depth + before.count("\n")
         marked = range(first, first + inside.count("\n") + 1) if inside else range(0)
         return [
             Row(
                 [
-                    (text, *spans.get((at, column), (1, 1)))
+                    (text, *spans.get((at, column), (1, 1)), (at, column) in unsure)
                     for column, text in enumerate(cells)
                     if (at, column) not in covered
                 ],

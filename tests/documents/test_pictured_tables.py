@@ -52,6 +52,14 @@ def photographed(picture):
     )
 
 
+def smudged():
+    picture = page().copy()
+    spot = (1190, 335, 1260, 375)
+    picture.paste(picture.crop(spot).filter(ImageFilter.GaussianBlur(4)), spot)
+    ImageDraw.Draw(picture).line((1195, 340, 1255, 370), "black", 3)
+    return picture
+
+
 @pytest.mark.parametrize("style", ["stroke: 0.6pt", "stroke: none", DARK_HEADER])
 def test_a_picture_keeps_its_table_between_its_text(style):
     found = pieces(saved(page(style)))
@@ -76,10 +84,7 @@ def test_a_scanned_page_on_its_side_keeps_its_table():
 
 
 def test_a_smudged_figure_is_unsure_and_keeps_the_picture():
-    picture = page().copy()
-    spot = (1190, 335, 1260, 375)
-    picture.paste(picture.crop(spot).filter(ImageFilter.GaussianBlur(4)), spot)
-    ImageDraw.Draw(picture).line((1195, 340, 1255, 370), "black", 3)
+    picture = smudged()
     [piece] = [piece for piece in pieces(saved(picture)) if piece.table]
     assert piece.layout["unsure"] == [[2, 3]] and piece.table[1] == FEES[1]
     assert Image.open(io.BytesIO(piece.image)).size == picture.size

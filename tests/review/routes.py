@@ -14,6 +14,7 @@ ROUTES = [
     Route("corrections"),
     Route("correct", data={"text": "고친 내용"}),
     Route("correction-preview"),
+    Route("mend-table", data={"header": "kept"}),
     Route("review-publish", ids=_APPROVED),
     Route("verified-answers"),
     Route("verified-new"),

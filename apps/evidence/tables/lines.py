@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from apps.evidence.tables.cells import DAY, LONGEST_NAME, Look, look_of
 from apps.evidence.tables.grid import Row
 
-_BETWEEN_CELLS = " | "
-_AFTER_NAME = ": "
+BETWEEN_CELLS = " | "
+AFTER_NAME = ": "
 # A line that goes on: it ends with a comma, a tilde or a particle, or is a whole sentence.
 _OPEN_END = re.compile(
     r"(?:[,~∼/:·(&→.\]]|\S[을를은는의에와]|에서|으로|[하되][고며여는]|\s(?:및|또는|후|전|시|중))$"
@@ -24,9 +24,9 @@ _LONGEST_ITEM = 24
 
 
 def row_text(names: Sequence[str], row: Sequence[str]) -> str:
-    return _BETWEEN_CELLS.join(
+    return BETWEEN_CELLS.join(
         [
-            f"{name}{_AFTER_NAME}{cell}" if name else cell
+            f"{name}{AFTER_NAME}{cell}" if name else cell
             for name, cell in zip(names, row, strict=True)
             if cell
         ]
@@ -58,25 +58,25 @@ def table_of(lines: Sequence[str], known: Sequence[str] = ()) -> list[Row]:
 
 def _names_an_unnamed_column(names: Sequence[str], rows: list[Row]) -> bool:
     unnamed = ([row[at] for row in rows if row[at]] for at, name in enumerate(names) if not name)
-    return any(cells and all(_AFTER_NAME in cell for cell in cells) for cells in unnamed)
+    return any(cells and all(AFTER_NAME in cell for cell in cells) for cells in unnamed)
 
 
 def _under(names: Sequence[str], line: str) -> Row | None:
     row, at = [""] * len(names), -1
-    for part in line.split(_BETWEEN_CELLS):
+    for part in line.split(BETWEEN_CELLS):
         later = range(at + 1, len(names))
-        named = (c for c in later if names[c] and part.startswith(names[c] + _AFTER_NAME))
+        named = (c for c in later if names[c] and part.startswith(names[c] + AFTER_NAME))
         if (column := next(named, None)) is not None:
-            row[column], at = part.removeprefix(names[column] + _AFTER_NAME), column
+            row[column], at = part.removeprefix(names[column] + AFTER_NAME), column
         elif at + 1 < len(names) and not names[at + 1]:
             at += 1
             row[at] = part
-        elif _AFTER_NAME in part:
+        elif AFTER_NAME in part:
             return None
         elif (column := next((c for c in later if not names[c]), None)) is not None:
             row[column], at = part, column
         elif at >= 0 and any(names):
-            row[at] += _BETWEEN_CELLS + part
+            row[at] += BETWEEN_CELLS + part
         else:
             return None
     return row
@@ -85,8 +85,8 @@ def _under(names: Sequence[str], line: str) -> Row | None:
 def _named_cells(line: str) -> dict[tuple[str, int], str]:
     """By name and by which of that name's columns it is."""
     cells: dict[tuple[str, int], str] = {}
-    for part in line.split(_BETWEEN_CELLS):
-        name, found, cell = part.partition(_AFTER_NAME)
+    for part in line.split(BETWEEN_CELLS):
+        name, found, cell = part.partition(AFTER_NAME)
         if not found or len(name) > 2 * LONGEST_NAME:
             name, cell = "", part
         cells[name, sum(name == earlier for earlier, _ in cells)] = cell

@@ -1,13 +1,14 @@
 from django.urls import path
 
 from apps.review.corrections import api as chunks
+from apps.review.corrections import table_views, verified_views, views
 from apps.review.corrections import verified_api as verified
-from apps.review.corrections import verified_views, views
 
 pages = [
     path("review/corrections", views.corrected, name="corrections"),
     path("review/corrections/<uuid:chunk_id>", views.correct, name="correct"),
     path("review/corrections/<uuid:chunk_id>/preview", views.preview, name="correction-preview"),
+    path("review/corrections/<uuid:chunk_id>/table", table_views.mend, name="mend-table"),
     path("review/<uuid:item_id>/publish", verified_views.publish, name="review-publish"),
     path("review/verified", verified_views.verified_answers, name="verified-answers"),
     path("review/verified/new", verified_views.write, name="verified-new"),
