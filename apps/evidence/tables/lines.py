@@ -75,7 +75,7 @@ def _under(names: Sequence[str], line: str) -> Row | None:
             return None
         elif (column := next((c for c in later if not names[c]), None)) is not None:
             row[column], at = part, column
-        elif at >= 0 and any(names):
+        elif at >= 0 and names[at]:
             row[at] += BETWEEN_CELLS + part
         else:
             return None
