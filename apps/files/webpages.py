@@ -19,7 +19,7 @@ _BY_TAG: dict[str, Style] = {
     "sub": {"vertical-align": "sub"},
 }
 # Following a property through a page's styles is slow. It is done only where some value of it matters.
-_ZERO = r":\s*0*\.?0+(?![.\d])"
+_ZERO = r":\s*(?:0|0?\.0{1,9})(?![.\d])"
 _MATTERS = {
     r"display\s*:\s*none": ("display",),
     r"visibility\s*:": ("visibility",),
@@ -33,8 +33,8 @@ _MATTERS = {
     rf"height\s*{_ZERO}": ("height", "max-height", "overflow"),
     r"(?<!-)color\s*:\s*(?:transparent|white|#fff)": ("color", "background", "background-color"),
 }
-_NOTHING = re.compile(r"0*\.?0+(?:[a-z]+|%)?")  # 0, 0px, 0.0em
-_FAR_OFF = re.compile(r"-\d{3,}[\d.]*[a-z]*")  # -9999px
+_NOTHING = re.compile(r"(?:0|0?\.0{1,9})(?:[a-z]+|%)?")  # 0, 0px, 0.0em
+_FAR_OFF = re.compile(r"-\d{3}[\d.]*[a-z]*")  # -9999px
 _CLIPPED_AWAY = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)")  # rect(0 0 0 0)
 _SCREENS = ("", "all", "screen")
 

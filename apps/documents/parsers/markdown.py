@@ -156,7 +156,7 @@ def _row(cells: list[str]) -> list[str]:
 
 def _inline(node: Node) -> str:
     # A list item that was struck through leaves only its bullet or its number.
-    return _unmarked(re.sub(rf"(?m)^\s*(?:[-*+]|\d+[.)])\s*{_ERASED}\s*$", "", _flattened(node)))
+    return _unmarked(re.sub(rf"(?m)^ *(?:[-*+]|\d+[.)]) *{_ERASED} *$", "", _flattened(node)))
 
 
 def _unmarked(text: str) -> str:

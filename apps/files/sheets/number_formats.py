@@ -36,7 +36,7 @@ _REGIONAL = {
 }
 _KOREAN = re.compile(r"\[\$-(?:0*412|ko-KR)\]|오전/오후", re.IGNORECASE)
 # What is printed as it stands, or not at all: "원", \-, _), *0, [Red].
-_LITERAL = r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]'
+_LITERAL = r'"[^"]*"|[\\_*].|\[(?![hms]{1,4}\])[^\[\]]*\]'
 _PART = re.compile(rf"{_LITERAL}|General|G/표준|AM/PM|오전/오후|a{{3,4}}|d{{3,4}}|\.(?!0)|,", re.I)
 _WEEKDAYS = "월화수목금토일"
 # Stand-ins for what the library cannot say in Korean.
