@@ -197,7 +197,7 @@ class Table:
                     qualifiers=narrowed(*(one.qualifiers for one in (head, *describing, *speaks))),
                     record=(number, axis if head.is_axis else -1, part),
                     is_key=at in self._keys,
-                    is_change=bool(self._old),
+                    is_change=bool(was),
                     was=was,
                 )
 

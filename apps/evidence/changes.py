@@ -42,12 +42,23 @@ _ASPECTS = {
         "rehearsing": "리허설|예행|사전",
     }.items()
 }
+# …로 바뀌었습니다, …까지 연장합니다, 30분 늦춰집니다
+_HAS_CHANGED = re.compile(
+    r"(?:로|까지|[일분간])\s?(?:[가-힣]{1,3}\s)?(?:(?:변경|정정|조정|연기|순연|연장|인상|인하)(?:[되됩됐]|합니|했|하[였오게기]|\W*$)|바[뀌뀝꿉꿨]|옮[기깁겨겼]|앞당|미[뤄룹뤘]|늦[춰춥췄]|당겨|바로\s?잡)"
+    r"|\((?:당초|기존)\W"
+)
+_ONLY_MAY = re.compile(r"수\s?(?:도\s)?있|경우|[가-힣]면\s|\s시\s|우천")
 STAYS = re.compile(r"그대로|변[동경]\s?(?:[이은]|사항[이은]?)?\s?없|같습니다|동일|예정대로")
 
 
 def announces_changes(opening: str) -> bool:
     """Whether a document with this title and these first lines corrects an earlier one."""
     return bool(_ANNOUNCES.search(opening))
+
+
+def states_a_change(sentence: str) -> bool:
+    """Whether it does so by itself, as a text message with no title must."""
+    return bool(_HAS_CHANGED.search(sentence)) and not _ONLY_MAY.search(sentence)
 
 
 def names_the_old(label: str) -> bool:

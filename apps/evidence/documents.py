@@ -2,6 +2,7 @@
 
 import datetime
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,12 +11,18 @@ from apps.evidence.cells import Table, rows_of
 from apps.evidence.facts import Excerpt, Fact, Form
 from apps.evidence.layers import Layer
 from apps.evidence.prose import Outliner
+from apps.evidence.tables.cells import is_sentence
 from apps.language import rules
 from apps.language.values.days import Anchor, days_in, weekdays_in
 from apps.language.values.qualifiers import narrowed, qualifiers_of
 
 # A notice says what it is within its first lines.
 _OPENING_LINES, _LONGEST_TITLE = 4, 60
+_NAMES_THE_EVENT = re.compile(
+    r"(?:체험|행사|견학)?\s?(?:장소|내용|주제)|어디로?|행선지|(?:행사|프로그램|공연)명"
+)
+# With more, the document lists several events.
+_MOST_TOPICS = 3
 
 
 @dataclass(frozen=True)
@@ -49,16 +56,22 @@ def facts_of(excerpts: Sequence[Excerpt], setting: Setting) -> list[Fact[int]]:
         setting.uploaded_on,
     )
     is_rule = any(rules.ARTICLE.match(heading) for one in own for heading in one.headings[-1:])
-    is_change = not is_rule and changes.announces_changes(" ".join([*names, *opening]))
+    is_change = not is_rule and changes.announces_changes(
+        " ".join([*names, *(line for line in opening if not is_sentence(line) or "바로" in line)])
+    )
     titles = (
         *names,
         *(line for line in opening if line.endswith(_ENDS_A_TITLE) and line not in names),
     )
     no_facts = {*titles, *(line for line in opening if dating.issued_on(line, anchor.day))}
     facts = (fact for fact in _read(excerpts, titles, anchor) if fact.text not in no_facts)
-    return [_placed(fact, anchor, is_change) for fact in facts]
+    return [
+        _placed(fact, anchor, is_change or (not is_rule and changes.states_a_change(fact.value)))
+        for fact in _with_topic(list(facts))
+    ]
 
 
+_GIVES_THE_REASON = re.compile(r"사유|이유|비고|문의")
 _ENDS_A_TITLE = (
     "안내",
     "안내문",
@@ -104,9 +117,23 @@ def _read(
             yield from (replace(fact, path=path) for fact in found)
 
 
+def _with_topic(facts: list[Fact[int]]) -> list[Fact[int]]:
+    """People call an outing by its place or its programme, so a notice of one is about those too."""
+    named = [
+        fact.value
+        for fact in facts
+        if fact.form is Form.LINE and _NAMES_THE_EVENT.fullmatch(fact.name)
+    ]
+    if not 0 < len(named) <= _MOST_TOPICS or any(fact.is_change for fact in facts):
+        return facts
+    return [replace(fact, topics=tuple(named)) for fact in facts]
+
+
 def _placed(fact: Fact[int], anchor: Anchor, in_change_notice: bool) -> Fact[int]:
     """With the days, people and changes that its own words and its titles give it."""
-    is_change = fact.is_change or (in_change_notice and not _only_confirms(fact))
+    is_change = fact.is_change or (
+        in_change_notice and not _only_confirms(fact) and not _GIVES_THE_REASON.search(fact.name)
+    )
     value, was = fact.value, fact.was
     if is_change and not was:
         value, was = changes.new_and_old(value)

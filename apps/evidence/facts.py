@@ -66,6 +66,8 @@ class Fact(Generic[Origin]):
     """The other cells that describe the same thing."""
     path: tuple[str, ...] = ()
     """The document's title, its headings and the table's caption."""
+    topics: tuple[str, ...] = ()
+    """What else its notice is known by: the place or the programme of its one event."""
     genre: Genre | None = None
     days: tuple[Days, ...] = ()
     weekdays: frozenset[int] = frozenset()

@@ -24,6 +24,8 @@ _OTHER_MARKERS = [
     )
 ]
 _BRACKETED = re.compile(r"[\[<〈【《「]\s?([^\]>〉】》」]{1,40}?)\s?[\]>〉】》」]")
+# [Web발신] 2027.04.08 16:05, [○○학원] [오전 11:05]
+_SENDER = re.compile(r"(?:\[[^\]]{1,30}\]\s?){1,3}(?:\d{4}[\d.:/\s-]{4,18}$)?")
 _ASKED = re.compile(
     r"(?:Q\s?\d{0,2}\s?[.:)]|Q\d{1,2}\s|문\s?\d{0,2}[.:)]|질문\s?\d{0,2}\s?[.:)])\s*", re.IGNORECASE
 )
@@ -40,11 +42,11 @@ _LABEL = re.compile(
 _NEXT_LABEL = re.compile(r"\s[/|]\s(?=[가-힣][^:：/|]{0,14}(?<!\d)[:：]\s)")
 _DOT_LEADER = re.compile(r"\s?[.·…‥]{4,}\s?")
 _SPACED_OUT = re.compile(r"(?<!\S)[가-힣](?: [가-힣])+(?!\S)")
-_LONGEST_TITLE = 30
+_LONGEST_TITLE = 34
 # Greetings, thanks, good wishes, the dateline, the signer and the line to cut along.
 COURTESY = re.compile(
     r"안녕하[십세신]|기원합니다|감사(?:드립|합)니다|고맙습니다|환영합니다|죄송합니다|(?:양해|관심|성원)[^.]{0,14}(?:부탁|바랍)|"
-    r"^\W*학부모님[께,]?\W*$|절\s?취\s?선|직인\s?생략|귀하$|(?:드림|올림)$|수신\s?거부|발신\s?전용|^\W*(?:끝|web발신)\W*$|"
+    r"^\W*학부모님[께,]?\W*$|절\s?취\s?선|자르는\s?선|^✂|\(\s*(?:서명|인)\s*\)|직인\s?생략|귀하$|(?:드림|올림)$|수신\s?거부|발신\s?전용|^\W*(?:끝|web발신)\W*$|"
     r"^(?:\d{4}\s?[.년]\s?\d\d?\s?[.월]\s?\d\d?\s?[.일]?\s?)?(?:[가-힣○A-Za-z·](?: ?[가-힣○A-Za-z·]){2,24} ?[교원관터] ?장)?$",
     re.IGNORECASE,
 )
@@ -87,6 +89,7 @@ class Outliner:
     def __init__(self) -> None:
         self._open: list[_Open] = []
         self._headings: tuple[str, ...] | None = None
+        self._lead_ins: set[object] = set()
         self._count = self._section = 0
 
     @property
@@ -135,8 +138,16 @@ class Outliner:
             marker, words = None, written[answered.end() :]
         elif marker is None and (bracketed := _BRACKETED.fullmatch(words)):
             marker, words = _BRACKETED, bracketed[1]
+        elif marker is None and (sender := _SENDER.match(words)):
+            # Each text message begins anew.
+            self._open, words = [], words[sender.end() :]
         if len(sentences) == 1 and COURTESY.search(words):
             return
+        if (self._headings, written) in self._lead_ins:
+            # A list that runs on into the next chunk has its lead-in repeated there.
+            return
+        if POINTS_AT_LIST.search(words) and is_sentence(words):
+            self._lead_ins.add((self._headings, written))
         is_question = bool(asked) or (len(sentences) == 1 and bool(ASKS.search(words)))
         labelled = None if is_question else _LABEL.match(words)
         is_title = not is_last and (
@@ -169,7 +180,7 @@ class Outliner:
         if marker is not None:
             leads_on = not labelled and POINTS_AT_LIST.search(words)
             label = facts[0].name if labelled and facts else words if leads_on else ""
-            self._open.append(_Open(marker, label, record[0], False))
+            self._open.append(_Open(marker, label, record[0] if labelled else block, False))
         yield from facts
 
     def _goes_deeper(self, marker: object, following: str) -> bool:

@@ -59,7 +59,13 @@ MONEY = _wanted(
     said=rf"\d,\d{{3}}|무료|무상|면제|실비|{_WHOLE}|^없음$",
     label=r"금액|비용|가격|요금|경비|단가|합계|[료비금]$",
 )
-CLOCK = _wanted("hours", r"몇\s?시(?![간수])|what time", Kind.TIME, said="자정|정오", label=_HOUR)
+CLOCK = _wanted(
+    "hours",
+    r"몇\s?시(?![간수])|몇\s?분(?:에|부터|까지|\s?차)|what time",
+    Kind.TIME,
+    said="자정|정오",
+    label=_HOUR,
+)
 DAY = _wanted(
     "time",
     r"언[제재]|날짜|기한|마감|몇\s?월|^when\b|deadline",
@@ -124,10 +130,9 @@ _VALUES = (
     _wanted("age", r"몇\s?(?:살|세)|how old", "age", label="연령|나이"),
     _wanted(
         "hours",
-        r"몇\s?분|how many minutes",
-        Kind.TIME,
-        said=r"\d\s?(?:분(?!의)|minute)|(?<!\d)[1-3]\s?시간|[한두세]\s?시간",
-        label=_HOUR,
+        r"(?<!시 )(?<!시)몇\s?분(?!에|부터|까지|\s?차)|how many minutes",
+        said=r"\d\s?(?:분(?!의)|minute)|(?<!\d)[1-3]\s?시간|[한두세]\s?시간|\d:\d\d\s?~",
+        label="시간|소요",
     ),
     CLOCK,
     _wanted(

@@ -9,6 +9,7 @@ from apps.answers.render.templates import Line
 from apps.documents.models import Chunk
 from apps.evidence.facts import Fact, Form
 from apps.evidence.layers import Layer
+from apps.evidence.tables.cells import is_sentence
 from apps.evidence.tables.lines import table_of
 from apps.language import rules
 from apps.language.sentences import Span
@@ -40,7 +41,11 @@ def passage(facts: Sequence[Fact[Chunk]]) -> Iterator[Line]:
             yield from (Line(_shown(fact, is_whole=True), [fact]) for fact in own)
         else:
             whole = replace(first, span=Span(first.span.start, last.span.end))
-            yield Line(" ".join(fact.value for fact in own), [whole])
+            words = " ".join(fact.value for fact in own)
+            yield Line(
+                words if is_sentence(words) or not (first.keys or first.leads) else f"- {words}",
+                [whole],
+            )
 
 
 def _shown(fact: Fact[Chunk], *, is_whole: bool) -> str:

@@ -10,6 +10,7 @@ from apps.evidence.tables.cells import is_sentence
 from apps.language import asking
 from apps.language.asking import Wanted
 from apps.language.values.kinds import Day, Kind, Value
+from apps.language.values.quantities import values
 
 # It has the very kind; one that may do; or it only leads to a cell of its row that has it.
 FULLY, LOOSELY, THROUGH_ITS_ROW = 1.0, 0.7, 0.5
@@ -20,35 +21,48 @@ _FIGURE_OR_WORD = re.compile(r"[\d,.]+|\D{1,8}")
 _SAYS_YES_OR_NO = re.compile(
     r"가능|불가|없|있|미[운개제실포]|허용|금지|제공|포함|제외|지참|필수|휴[원무관강업교]|폐강|무료|^[oOxX○×✕]$"
 )
-_SAYS_HOW = re.compile(r"신청|제출|접수|연락|방문|작성|발급|납부|예약|→")
+_PERMITS = re.compile(
+    r"수\s?[있없]|[됩된]니?다|않|마세요|말아|삼가|인정|드립니다|준비물|[어여아해]야\s"
+)
+_SAYS_HOW = re.compile(
+    r"신청|제출|접수|연락|방문|작성|발급|예약|→|려면|려는|방법|절차|알[려리린]|[에께게]\s(?:\S+\s){0,4}(?:내|낸|냅|낼|보내|말씀)|주세요|주십시오"
+)
+_TIME_OF_DAY = re.compile(r"(아침|오전)|오후|저녁|밤")
+_NOON, _OTHER_HALF = 12 * 60, 0.3
 _LONG_CELL = 22
 
 
 def gives(question: Question, fact: Fact[Chunk]) -> float:
     """From 0 to 1."""
     if question.wanted:
-        return _value(question.wanted, fact)
-    if fact.form is not Form.CELL:
-        return FULLY
+        return _value(question.wanted, fact) - _OTHER_HALF * _is_at_another_time_of_day(
+            question, fact
+        )
     is_prose = is_sentence(fact.value) or len(fact.value) > _LONG_CELL
-    if question.shape is Shape.STEPS:
-        return (
-            FULLY
-            if fact.genre is None
-            and not fact.is_key
-            and (is_prose or _SAYS_HOW.search(fact.name + fact.value))
-            else 0.0
-        )
-    if question.shape is Shape.YES_OR_NO:
-        says = (
-            _SAYS_YES_OR_NO.search(fact.value)
-            or (is_prose and fact.genre is None)
-            or (REMARK.search(fact.name) and not fact.is_key)
-        )
-        return FULLY if says else LOOSELY if question.asks_if_there_is else 0.0
-    if fact.value in fact.keys:
+    is_bare = fact.form is Form.SENTENCE and not (
+        is_prose or fact.leads or fact.keys or values(fact.value)
+    )
+    if is_bare or fact.value in fact.keys:
         return 0.0
+    said = " ".join([fact.name, *(span.of(fact.body) for span in fact.leads), fact.value])
+    is_scheduled = fact.form is Form.CELL and (fact.is_key or fact.genre is not None)
+    if question.shape is Shape.STEPS:
+        if is_scheduled or not (is_prose or _SAYS_HOW.search(said)):
+            return 0.0
+        return FULLY if _SAYS_HOW.search(said) else LOOSELY
+    if question.shape is Shape.YES_OR_NO:
+        if _SAYS_YES_OR_NO.search(fact.value) or (not is_scheduled and _PERMITS.search(said)):
+            return FULLY
+        is_remark = bool(REMARK.search(fact.name)) or (is_prose and not is_scheduled)
+        return LOOSELY + 0.1 if is_remark else LOOSELY if question.asks_if_there_is else 0.0
     return FULLY
+
+
+def _is_at_another_time_of_day(question: Question, fact: Fact[Chunk]) -> bool:
+    """아침에 몇 시 차예요? is not about the bus home."""
+    half = question.wanted is asking.CLOCK and _TIME_OF_DAY.search(question.text)
+    times = [int(str(value.amount)) for value in asking.CLOCK.values_in(fact.value)] if half else []
+    return bool(half and times) and not any((time < _NOON) == bool(half[1]) for time in times)
 
 
 def _value(wanted: Wanted, fact: Fact[Chunk]) -> float:
@@ -68,6 +82,8 @@ def _value(wanted: Wanted, fact: Fact[Chunk]) -> float:
             return THROUGH_ITS_ROW
         if wanted is asking.DAY:
             return LOOSELY + 0.1 if kinds - {Kind.TIME} else LOOSELY
+        if kinds and all(value.is_loose for value in wanted.values_in(text)):
+            return THROUGH_ITS_ROW
         is_loose = wanted in _WITHOUT_A_FIGURE or (
             wanted is asking.MONEY and Kind.MONEY not in kinds
         )

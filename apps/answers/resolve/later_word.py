@@ -1,10 +1,12 @@
 """The latest word wins: a change notice answers in place of what it corrects."""
 
 import datetime
+import re
 
 from apps.answers.resolve.giving import LOOSELY
 from apps.answers.resolve.matching import AT_HAND, OWN, Match, Matches
 from apps.answers.understand.subjects import Role
+from apps.answers.understand.wordings import prepared
 from apps.documents.models import Chunk
 from apps.evidence.changes import CANCELS, aspects_of
 from apps.evidence.facts import Fact, Form
@@ -13,12 +15,16 @@ from apps.language.values.quantities import values
 
 # A notice words things its own way, so it may match this much less than what it corrects.
 _LEEWAY = 0.3
+# A word of a title that tells it from others.
+_TITLE_WORD = re.compile(
+    r"(?<![가-힣])(?![가-힣]*(?:학교|학원|치원|이집|학년도|통신문|방학|안내))[가-힣]{3,}"
+)
 
 
 def amending(matches: Matches, best: Match) -> Match | None:
     later = [
         match
-        for match in matches.fitting
+        for match in matches.changes
         if match.fact.is_change
         and not match.fact.is_key
         and _is_later(match.fact, best.fact)
@@ -44,7 +50,7 @@ def _is_later(change: Fact[Chunk], old: Fact[Chunk]) -> bool:
     if change.chunk.version_id == old.chunk.version_id:
         return False
     if old.is_change:
-        return _issued(change) > _issued(old)
+        return _issued(change) > _issued(old) > datetime.date.min
     return _issued(change) == datetime.date.min or _issued(change) >= _issued(old)
 
 
@@ -62,9 +68,29 @@ def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
         s for s, near in old.found.items() if near >= AT_HAND and s.role in (Role.NAMED, Role.STORY)
     ]
     shared = [s for s in own if change.found[s] >= AT_HAND]
+    if change.gives and not (own or change.met):
+        return False
     if change.gives and _names_the_old(fact, old.fact) and (shared or change.met):
         return True
-    if change.missing or not change.is_anchored or change.coverage < old.coverage - _LEEWAY:
+    # The old notice may be known by its place, and the change by that notice's title.
+    bridged = [
+        s
+        for s in own
+        if s not in shared
+        and shared
+        and _cites_title(fact, old.fact)
+        and any(map(s.strength_in, (*old.fact.path, *old.fact.topics)))
+    ]
+    leeway = (
+        _LEEWAY + sum(s.weight for s in bridged) / sum(s.weight for s in question.subjects)
+        if bridged
+        else _LEEWAY
+    )
+    if (
+        set(change.missing) - set(bridged)
+        or not (change.is_anchored or bridged)
+        or change.coverage < old.coverage - leeway
+    ):
         return False
     # What names the old fact's row must be the change's own subject, and not only its notice's.
     if old.fact.form is Form.CELL and any(
@@ -82,6 +108,12 @@ def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
     ours, theirs = _aspects(old.fact), _aspects(fact)
     is_same_side = bool(ours & theirs) or (not ours and theirs <= aspects_of(question.text))
     return bool(question.wanted) and change.gives >= min(old.gives, LOOSELY) and is_same_side
+
+
+def _cites_title(change: Fact[Chunk], old: Fact[Chunk]) -> bool:
+    said = prepared(" ".join([*change.path, *change.keys, change.name, change.body])).joined
+    words = _TITLE_WORD.findall(" ".join(old.path[:3]))
+    return any(word[-4:] in said for word in words)
 
 
 def _aspects(fact: Fact[Chunk]) -> set[str]:

@@ -4,14 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from apps.answers.resolve.fitting import DAY, fit_of
 from apps.answers.resolve.giving import gives
 from apps.answers.resolve.shelf import Shelf
 from apps.answers.understand.question import Question
 from apps.answers.understand.subjects import Role, Subject
-from apps.answers.understand.wordings import Manner, Text, Wording, prepared
+from apps.answers.understand.wordings import Text, Wording, prepared
 from apps.documents.models import Chunk
 from apps.documents.timeliness import staleness
 from apps.evidence.facts import Fact, Form, Genre
@@ -32,6 +31,7 @@ _VALUE_WEIGHT = 0.3
 _EXACTNESS_OF_PROSE = 0.35
 # Two facts that differ by less than this match alike.
 TIE = 0.015
+_COMMONEST = 0.6
 _WORTH_A_LOOK = 0.2
 _MOST_REFINED = 150
 # No fact that leaves one of these unsaid is for the one asked about.
@@ -49,17 +49,11 @@ class Match:
     """How near each subject stands, times how surely it is the same word."""
     met: dict[str, float]
     against: list[str]
+    missing: list[Subject]
+    """The named subjects that it is not about."""
     coverage: float
     gives: float = 0.0
     score: float = 0.0
-
-    @cached_property
-    def missing(self) -> list[Subject]:
-        """The named subjects that it is not about. One may stand apart if another is its own."""
-        named = {s: near for s, near in self.found.items() if s.role is Role.NAMED}
-        apart = [s for s, near in named.items() if near < AT_HAND]
-        has_own = any(near >= OWN for near in named.values())
-        return [] if has_own and len(apart) == 1 and named[apart[0]] else apart
 
     @property
     def is_anchored(self) -> bool:
@@ -90,13 +84,11 @@ class Matches:
         # Few of a subject's wordings are anywhere on the shelf, and the rest need no looking for.
         whole = Text(*map("\n".join, zip(("", ""), *map(prepared, shelf.texts), strict=True)))
         self._wordings = [_used(subject, whole) for subject in question.subjects]
-        self._whole = (
-            sum(s.weight for s in question.subjects)
-            + len(question.qualifiers)
-            + bool(question.when)
-            + (question.hour is not None)
-        )
+        self._whole = 1.0
         rough = sorted(self._matched(), key=lambda match: -match.coverage)
+        self.changes = [self._refined(m) for m in rough if m.fact.is_change and not m.against][
+            :_MOST_REFINED
+        ]
         self.for_others = [
             self._refined(m)
             for m in [m for m in rough if m.against and not m.missing][:_MOST_REFINED]
@@ -135,16 +127,47 @@ class Matches:
         question, facts = self.question, self.shelf.facts
         near = [self._near(fact) for fact in facts]
         around = self._around(facts, near)
+        spread = self._spread(facts, near)
+        # A word that few things on the shelf have tells more than one that many do.
+        weights = {
+            s: s.weight * (_COMMONEST + (1 - _COMMONEST) / max(spread[s], 1) ** 0.5)
+            for s in question.subjects
+        }
+        self._whole = (
+            sum(weights.values())
+            + len(question.qualifiers)
+            + bool(question.when)
+            + (question.hour is not None)
+        )
         needed = [name for name in _MUST_BE_MET if name in question.qualifiers]
         for fact, own in zip(facts, near, strict=True):
             found = self._found(fact, own, around)
             met, against = fit_of(question, fact)
-            covered = sum(s.weight * each for s, each in found.items()) + sum(met.values())
+            covered = sum(weights[s] * each for s, each in found.items()) + sum(met.values())
             is_unsaid = (
                 any(name not in fact.qualifiers for name in needed) and fact.form is Form.CELL
             )
-            if covered + len(against) > _WORTH_A_LOOK * self._whole and not is_unsaid:
-                yield Match(fact, found, met, against, covered / self._whole)
+            if (
+                fact.is_change or covered + len(against) > _WORTH_A_LOOK * self._whole
+            ) and not is_unsaid:
+                yield Match(
+                    fact, found, met, against, _missing(found, spread), covered / self._whole
+                )
+
+    def _spread(
+        self, facts: Sequence[Fact[Chunk]], near: Sequence[list[float]]
+    ) -> dict[Subject, int]:
+        """How many tables, sections and lone lines are about each subject."""
+        return {
+            subject: len(
+                {
+                    _places(fact)[1]
+                    for fact, own in zip(facts, near, strict=True)
+                    if own[at] >= AT_HAND
+                }
+            )
+            for at, subject in enumerate(self.question.subjects)
+        }
 
     def strengths_in(self, text: str) -> tuple[float, ...]:
         if (known := self._strengths.get(text)) is None:
@@ -164,7 +187,7 @@ class Matches:
         places += [(other.value, IN_ROW) for other in fact.beside]
         places += [(other.name, _IN_BLOCK) for other in fact.beside]
         places += [(span.of(fact.body), IN_SECTION) for span in fact.leads]
-        places += [(title, IN_TITLE) for title in fact.path[:-1]]
+        places += [(title, IN_TITLE) for title in (*fact.path[:-1], *fact.topics)]
         places += [
             (
                 fact.path[-1],
@@ -245,13 +268,28 @@ class Matches:
         return 1 / (1 + len(_FILLER.sub("", rest)) / 3)
 
 
+def _missing(found: dict[Subject, float], spread: dict[Subject, int]) -> list[Subject]:
+    """One subject may stand elsewhere in the document, if the fact's own is the more telling."""
+    named = {s: near for s, near in found.items() if s.role is Role.NAMED}
+    apart = [s for s, near in named.items() if near < AT_HAND]
+    if (
+        len(apart) == 1
+        and named[apart[0]]
+        and any(near >= OWN and spread[s] <= spread[apart[0]] + 1 for s, near in named.items())
+    ):
+        return []
+    return apart
+
+
 def _used(subject: Subject, shelf: Text) -> list[Wording]:
-    used = [
-        one for one in subject.wordings if one.manner is not Manner.INITIALS and one.is_in(shelf)
-    ]
-    return used or [
-        one for one in subject.wordings if one.manner is Manner.INITIALS and one.is_in(shelf)
-    ]
+    """A guess at a typo or a short form counts only where the shelf has no surer wording."""
+    sure = [one for one in subject.wordings if not one.is_a_guess and one.is_in(shelf)]
+    is_known = any(not one.written for one in sure)
+    return (
+        sure
+        if is_known
+        else [*sure, *(one for one in subject.wordings if one.is_a_guess and one.is_in(shelf))]
+    )
 
 
 def _places(fact: Fact[Chunk]) -> tuple[tuple[object, ...], ...]:

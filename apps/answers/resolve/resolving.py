@@ -1,5 +1,6 @@
 """Choose the resolver that a question's best facts call for."""
 
+import re
 from dataclasses import replace
 
 from apps.answers.resolve import calendar, passages, rule
@@ -23,6 +24,8 @@ _CLEAR_LEAD = 0.04
 # A notice's sentence this sure is the school's own word, and comes before any rule book's.
 _BEFORE_RULES = 0.75
 _CHANGED = 0.85
+# An article by its number, or a penalty, which cites its rule in place of a subject.
+_CITES_RULES = re.compile(r"제\s?\d+\s?조|처벌|벌금|과태료|포상금")
 
 
 def resolve(reader: Actor, question: Question, searched: Searched | None) -> Finding:
@@ -106,7 +109,7 @@ def _may_be_in_rules(matches: Matches, finding: Finding) -> bool:
         first = finding.facts[0]
         if first.form is Form.CELL or not is_in_article(first.chunk):
             return matches.shelf.has_rule_books and finding.strength < _BEFORE_RULES
-        return finding.strength < _BEFORE_RULES or matches.shelf.has_rule_books
+        return matches.shelf.has_rule_books or bool(_CITES_RULES.search(matches.question.text))
     return matches.shelf.has_rule_books or any(
         is_in_article(m.fact.chunk) for m in matches.fitting[:3]
     )

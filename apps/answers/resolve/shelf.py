@@ -46,7 +46,7 @@ class Shelf:
         """Every wording that a fact is read with."""
         texts = {genre.words for genre in Genre}
         for fact in self.facts:
-            texts.update((fact.name, fact.value, *fact.keys, *fact.path))
+            texts.update((fact.name, fact.value, *fact.keys, *fact.path, *fact.topics))
         return texts
 
     def block_of(self, fact: Fact[Chunk]) -> list[Fact[Chunk]]:

@@ -20,6 +20,8 @@ _WANTS_ALL = re.compile(r"총|합[치쳐하해계]|다\s?(?:해서|하면|내면
 _ON_TOP = re.compile(r"까지|포함|더[하해]|[가-힣]도\s")
 _PEOPLE = re.compile(r"쌍둥이|(?:형제|남매|자매|애들?|아이들?)\s?둘|(두|세|[23])\s?명")
 _MONTHS = re.compile(r"(두|세|석|여섯|[2-9]|12)\s?(?:달|개월)")
+_JOINS_ITEMS = re.compile(r"이?랑|하고|[와과]\s|까지|도\s|,|\s?\+")
+_AROUND = 0.45
 _MOST_OPERANDS = 6
 _SURE, _PARTS_ALONE = 0.8, 0.55
 
@@ -129,17 +131,22 @@ def _one_for_each_subject(
         if not (best := max(open_ones, key=worth, default=None)):
             break
         chosen.append(best)
-        is_priced_apart = {
-            s: any(_names(s, one) for one in priced)
-            and not any(s.strength_in(t.lower()) for t in (*best[0].fact.path, *best[0].fact.keys))
-            for s in left
-        }
         left = [
             s
             for s in left
-            if not _names(s, best) and (is_priced_apart[s] or best[0].found[s] < 0.45)
+            if not _names(s, best)
+            and (_is_an_item(question, s, priced) or best[0].found[s] < _AROUND)
         ]
     return chosen, [subject for subject in left if subject.role is Role.NAMED]
+
+
+def _is_an_item(question: Question, subject: Subject, priced: list[_Priced]) -> bool:
+    """It has an amount of its own, and is not only what all of them are for."""
+    having = [one for one in priced if _names(subject, one)]
+    return bool(having) and (
+        bool(_JOINS_ITEMS.match(question.text, subject.span.end))
+        or not any(map(subject.strength_in, having[0][0].fact.path[:2]))
+    )
 
 
 def _together(one: _Priced, other: _Priced) -> bool:

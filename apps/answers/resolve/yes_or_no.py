@@ -1,4 +1,4 @@
-"""Whether a fact says yes or no. A rule of negation and the entailment model must not disagree."""
+"""Whether a fact says yes or no. Where its own words do not say which, the entailment model must not object."""
 
 import re
 from dataclasses import replace
@@ -10,6 +10,7 @@ from apps.answers.understand.question import Question, Shape
 from apps.answers.understand.subjects import Role
 from apps.documents.models import Chunk
 from apps.evidence.facts import Fact, Form
+from apps.evidence.tables.cells import is_sentence
 from apps.language.inference.client import inference
 from apps.language.values.qualifiers import ABOUT_THE_PUPIL, qualifiers_of
 
@@ -34,6 +35,7 @@ _ASKS_TO_JOIN = re.compile(
 )
 _FOR_WHOM = re.compile(r"대상|자격|연령")
 _BY_ITS_LINE = 0.85
+_AFFIRMS = re.compile(r"수\s?있|가능|허용|인정|[됩된]니?다|제공|드립니다")
 _CONFIDENT = 0.6
 # A Korean clause says yes or no at its end.
 _PREDICATE = 16
@@ -45,26 +47,22 @@ def with_polarity(question: Question, finding: Finding) -> Finding:
         return finding
     clause = _clause(question, fact)
     is_denied = bool(DENIES.search(_ALLOWS_ANYWAY.sub("", clause)[-_PREDICATE:]))
-    by_rule = is_denied == bool(_ASKS_IF_CLOSED.search(question.ask)) or (not is_denied and False)
-    if fact.form is Form.CELL and len(fact.value) < 12:
-        return replace(finding, is_yes=by_rule)
-    premise = " ".join(
-        [
-            *([fact.name] if fact.form is not Form.REPLY else []),
-            *(s.of(fact.body) for s in fact.leads),
-            fact.value or fact.text,
-        ]
-    )
+    is_yes = is_denied == bool(_ASKS_IF_CLOSED.search(question.ask))
+    if is_denied or fact.form is Form.CELL or _AFFIRMS.search(clause[-_PREDICATE:]):
+        return replace(finding, is_yes=is_yes)
+    premise = " ".join([fact.name if fact.form is Form.LINE else "", fact.value or fact.text])
     [odds] = inference().entail([(premise, _as_statement(question, premise))])
-    by_model = odds.entailment > odds.contradiction
-    if by_rule != by_model and max(odds) >= _CONFIDENT:
-        return finding
-    return replace(finding, is_yes=by_rule)
+    return finding if odds.contradiction >= _CONFIDENT else replace(finding, is_yes=is_yes)
 
 
 def _clause(question: Question, fact: Fact[Chunk]) -> str:
     """The part of the fact that has the most of the question."""
     said = f"{fact.name} {fact.value}" if fact.form is Form.LINE else fact.value or fact.text
+    if fact.leads and not is_sentence(said):
+        # An item of a list is allowed or forbidden by its lead-in.
+        return fact.leads[-1].of(fact.body)
+    if fact.form is Form.LINE and DENIES.search(fact.name):
+        return fact.name
     clauses = [clause for clause in _BETWEEN_CLAUSES.split(said) if clause.strip()]
 
     def has(clause: str) -> float:

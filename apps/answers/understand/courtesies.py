@@ -23,7 +23,7 @@ _ASIDE = (
 )
 _ANY = re.compile(rf"(?P<greeting>{_GREETS})|(?P<thanks>{_THANKS})|{_ASIDE}", re.IGNORECASE)
 _AROUND = re.compile(
-    r"(?<![가-힣A-Za-z])(?:안녕하[가-힣]{2,3}|실례[가-힣]{2,4}|수고[가-힣]{2,7}|감사합니다|고맙습니다|hello|hi\b|thanks|thank you)[\s,.!~]*",
+    r"(?<![가-힣A-Za-z])(?:(?:[가-힣]{1,4}님|쌤)[,\s]*)?(?:안녕하[가-힣]{2,3}|실례[가-힣]{2,4}|수고[가-힣]{2,7}|감사합니다|고맙습니다|hello|hi\b|thanks|thank you)[\s,.!~]*",
     re.IGNORECASE,
 )
 _LONGEST = 80

@@ -86,7 +86,7 @@ ASKING_WORD = re.compile(
     r"언제|얼마|몇|며칠|어디|누[가구]|무엇|무슨|어떤|어느|어떻|뭐|뭘|뭔|왜|\b(?:when|what|how|who|where|which)\b",
     re.IGNORECASE,
 )
-_REQUESTS = re.compile(r"알려|궁금|보여|알고 싶|알 수 있(?=을까)|가르쳐 ?[주줘]")
+_REQUESTS = re.compile(r"알려|궁금|여[쭤쭙]|보여|알고 싶|알 수 있(?=을까)|가르쳐 ?[주줘]")
 _ASKS = re.compile(
     rf"[?？]|(?:나요|까요|가요|니까|는지|인지|은지)(?![가-힣])|{_REQUESTS.pattern}|{ASKING_WORD.pattern}",
     re.IGNORECASE,
@@ -104,7 +104,7 @@ _PERSONAL = re.compile(
     r"(?:[상벌]점|점수|성적|등수|석차|잔액|미납|출석률|결과|(?:몇\s?(?:점|등|반)|무슨\s?반|어느\s?반)\s?(?:이|인|나왔|받았|됐))"
 )
 _STEPS = re.compile(
-    r"어떻게(?!\s?(?:[돼되됩]|나[와오]))|방법|절차|려면|하는\s?법|(?:고|구)\s?싶|\bhow (?:do|can|to)\b",
+    r"어떻게(?!\s?(?:[돼되됩]|나[와오]))|방법|절차|려면|는\s?법|(?:고|구)\s?싶|\bhow (?:do|can|to)\b",
     re.IGNORECASE,
 )
 _LIST = re.compile(
@@ -118,7 +118,7 @@ _TOTAL = re.compile(
 _WANTED_BY_NOUN = [
     (
         re.compile(
-            rf"(?:{nouns})(?:[은는이가]|이?요|좀|\W|알려\s?[가-힣]*|궁금[가-힣]*|(?:뭐|어떻게)\s?[가-힣]*)*$"
+            rf"(?:{nouns})(?:[은는이가]|이?요|좀|\W|알려\s?[가-힣]*|궁금[가-힣]*|뭐[예에]요|뭐[야임죠]|뭔가요|어떻게\s?[돼되][가-힣]*)*$"
         ),
         wanted,
     )

@@ -13,7 +13,7 @@ from apps.search.glossary.phrases import Phrase
 
 _NOUNS = ("NNG", "NNP", "SL", "SH", "XR", "XPN", "XSN", "SN")
 # In a short, casual question the analyser often takes a noun's syllable for one of these: 소+등, 조+식.
-_MISTAKEN = ("NNB", "NR", "NP", "IC")
+_MISTAKEN = ("NNB", "NR", "NP", "IC", "MAG")
 _VERBS = ("VV", "VA")
 _NO_PART = {
     "들",
@@ -115,7 +115,14 @@ def subjects_of(
         is_verb = own[0].tag.startswith(_VERBS)
         covering = [one for one in entries if one.first <= places[0] and places[-1] <= one.last]
         is_light = is_verb and f"{word}다" in _SLIGHT
-        if not word or (is_light and not any(one.last > one.first for one in covering)):
+        is_left_over = (
+            len(word) == 1 and not is_verb and any(part.end == span.start for part in taken)
+        )
+        if (
+            not word
+            or is_left_over
+            or (is_light and not any(one.last > one.first for one in covering))
+        ):
             continue
         official = [each for one in covering for each in glossary[one.key]] + list(
             glossary.get(word, ()) if not is_verb else ()
@@ -128,6 +135,7 @@ def subjects_of(
         stem = stem or (
             word[:-1] if len(word) > 2 and word[-1] in _SUFFIXES and not is_verb else ""
         )
+        is_derived = len(word) - len(stem) == 1
         of_stem = [] if stem in _SLIGHT or not stem else [stem, *glossary.get(stem, ())]
         role = _role(word, own, any(part.start <= span.start < part.end for part in story))
         is_joined = not is_verb and any(
@@ -137,7 +145,7 @@ def subjects_of(
             word,
             role,
             span,
-            _wordings("" if is_light else word, is_verb, official, of_stem),
+            _wordings("" if is_light else word, is_verb, official, of_stem if is_derived else []),
             0.7 if is_joined else 1.0,
         )
         if word not in found or subject.weight > found[word].weight:
@@ -162,10 +170,13 @@ def _wordings(
     wordings += [wording_of(each, _STEM, is_own=True) for each in of_stem]
     if len(word) > 2 and not word.isascii():
         # 전동킥보드 as 동킥보드 or 전동킥보, and one mistyped letter.
-        parts = [word[1:], word[:-1]] if len(word) > 3 else []
-        wordings += [Wording(each, Manner.INSIDE, _PART) for each in (*parts, *respellings(word))]
+        parts = [word[1:], word[:-1], word[:3], word[-3:]] if len(word) > 3 else []
+        wordings += [
+            Wording(each, Manner.INSIDE, _PART, is_a_guess=True)
+            for each in (*parts, *respellings(word))
+        ]
     if 1 < len(word) < 5 and not word.isascii() and not official:
-        wordings.append(Wording(word, Manner.INITIALS, _PART))
+        wordings.append(Wording(word, Manner.INITIALS, _PART, is_a_guess=True))
     return tuple(wordings)
 
 
@@ -193,7 +204,9 @@ def _words(morphemes: Sequence[Morpheme], taken: Sequence[Span]) -> Iterator[lis
     word: list[int] = []
     for at, one in enumerate([*morphemes, Morpheme("", "", 0, 0)]):
         is_free = not any(span.start <= one.start < span.end for span in taken)
-        is_mistaken = one.tag in _MISTAKEN and len(one.form) == 1
+        is_mistaken = (
+            one.tag in _MISTAKEN and len(one.form) == 1 and one.form not in "다둘셋잘또좀더못왜"
+        )
         is_part = (
             is_free
             and (one.tag.startswith(_NOUNS) or is_mistaken)
@@ -206,7 +219,14 @@ def _words(morphemes: Sequence[Morpheme], taken: Sequence[Span]) -> Iterator[lis
             and follows
             and (
                 (len(one.form) == 1 and not is_mistaken)
-                or (is_single and (len(one.form) == 1 or morphemes[word[0]].tag not in _MISTAKEN))
+                or (
+                    is_single
+                    and (
+                        len(one.form) == 1
+                        or morphemes[word[0]].tag not in _MISTAKEN
+                        or morphemes[word[0]].form == "안"
+                    )
+                )
             )
         )
         if word and not joins:

@@ -18,7 +18,7 @@ _AFTER_A_NOUN = re.compile(
 _AFTER_A_STEM = re.compile(
     r"[다고며면지는은을어아서도니나게기세습려야요으시십실신주줍오와올온옵갈갑간져]|(?![가-힣])"
 )
-_LETTER = re.compile(r"[가-힣a-z]")
+_LETTER = re.compile(r"[가-힣a-z\d]")
 _WORD = re.compile(r"[가-힣]+\d?")
 _SPACING = str.maketrans("", "", " ·ㆍ-")
 
@@ -52,6 +52,8 @@ class Wording:
     """How surely a text that has it speaks of the subject."""
     written: str = ""
     """As the glossary has it, for a word that is not the asker's own."""
+
+    is_a_guess: bool = False
 
     def is_in(self, text: Text) -> bool:
         letters = self.letters
