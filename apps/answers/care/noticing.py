@@ -27,8 +27,8 @@ from apps.language.text import one_line
 from apps.search.query import LONGEST_QUERY
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-# Cross-validated on the examples, about 7% of harmless look-alikes reach the first, and 3% the second.
-UNSURE_FROM, SURE_FROM = 0.45, 0.65
+# Cross-validated on the examples, about 5% of harmless look-alikes reach the first, and 3% the second.
+UNSURE_FROM, SURE_FROM = 0.5, 0.65
 # The examples are a sentence or two, and one sentence would drown in a longer text.
 _WINDOW = 120
 # The asker waits for this. Past it the floor decides, and a job asks the models again.
