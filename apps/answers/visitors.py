@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from apps.answers.models import AnswerSettings
+from apps.answers.models import Answer, AnswerSettings
 from apps.tenants import mail, quotas
 from apps.tenants.locks import take_turn
 from apps.tenants.models import Charge, Membership, Organization
@@ -14,6 +14,12 @@ from apps.tenants.refusals import OverQuota
 from apps.tenants.roles import Role
 
 _DAYS_IN_A_MONTH = 30
+# Past this share of the month's tokens visitors get quotations, and the rest is the members'.
+_TOKEN_SHARE = 0.5
+
+
+def token_share(answer: Answer) -> float:
+    return _TOKEN_SHARE if answer.link_digest else 1
 
 
 def daily_share() -> int:

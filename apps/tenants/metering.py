@@ -17,9 +17,12 @@ from apps.tenants.scope import current_organization_id, tenant_scope
 RESERVATION = timedelta(minutes=15)
 
 
-def meter(purpose: Purpose, job_id: uuid.UUID | None = None) -> Meter:
-    """The meter of the organisation in scope. Any thread may use it, outside a transaction."""
-    return _PlanMeter(current_organization_id(), Purpose(purpose), job_id)
+def meter(purpose: Purpose, job_id: uuid.UUID | None = None, share: float = 1) -> Meter:
+    """The meter of the organisation in scope. Any thread may use it, outside a transaction.
+
+    It stops once `share` of the month's tokens is used, by whomever.
+    """
+    return _PlanMeter(current_organization_id(), Purpose(purpose), job_id, share)
 
 
 def release_reservations(job_id: uuid.UUID) -> None:
@@ -35,8 +38,9 @@ def opted_in() -> bool:
 
 class _PlanMeter:
     def __init__(
-        self, organization_id: uuid.UUID, purpose: Purpose, job_id: uuid.UUID | None
+        self, organization_id: uuid.UUID, purpose: Purpose, job_id: uuid.UUID | None, share: float
     ) -> None:
+        self._share = share
         self._organization_id, self._purpose, self._job_id = organization_id, purpose, job_id
         self._reservations: defaultdict[int, list[int]] = defaultdict(list)
         self._lock = threading.Lock()
@@ -46,7 +50,10 @@ class _PlanMeter:
             # Checked at each call, so opting out also stops a job that is under way.
             if not opted_in():
                 raise OutOfTokens
-            if not quotas.has_room(Charge.Resource.TOKENS, tokens, quotas.current_plan().tokens):
+            limit = quotas.current_plan().tokens
+            if not quotas.has_room(
+                Charge.Resource.TOKENS, tokens, limit and int(limit * self._share)
+            ):
                 raise OutOfTokens
             reservation = Charge.objects.create(
                 resource=Charge.Resource.TOKENS,

@@ -8,7 +8,9 @@ from django.test import Client
 
 from apps.answers.actions import change_settings
 from apps.tenants.models import Charge
+from apps.tenants.roles import Audience
 from tests.support.mailbox import mails_to
+from tests.support.provider_answers import play
 from tests.support.school import at_once
 
 
@@ -39,3 +41,17 @@ def test_visitors_take_nothing_from_the_members(school):
     assert [visit(school).status_code for _ in range(2)] == [302, 402]
     assert school.api.get("/usage").json()["questions"]["used"] == 0
     assert school.student.post("ask", question="급식비는 얼마인가요?").status_code == 302
+
+
+def test_visitors_leave_the_second_half_of_the_tokens_to_members(school, provider):
+    shelf = school.collection(Audience.PUBLIC)
+    school.upload("제1조(급식) 급식비는 매월 10일까지 납부한다.", collection=shelf.id)
+    school.change(uses_writing_model=True).limit(tokens=1_000_000)
+    with school.scope():
+        change_settings(school.operator, has_public_page=True)
+        Charge.objects.create(resource=Charge.Resource.TOKENS, category="answers", amount=500_000)
+    play(provider, "급식비는 매월 10일까지 납부합니다. [1]")
+    link = visit(school, "급식비는 언제까지 납부하나요?").url
+    school.settle()
+    assert "10일" in Client().get(link).text and not provider.requests
+    assert school.ask("급식비는 언제까지 납부하나요?")["mode"] == "written"

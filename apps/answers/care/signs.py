@@ -17,6 +17,10 @@ _NOUN, _TYPED = re.compile("[가-힣]+[^다 ]"), "\t"
 _TO_A_PERSON = ("한테", "에게", "께", "한테서", "에게서")
 # The particle and the ending that themes go by: 때마다, 죽겠다.
 _KEPT = ("마다", "겠")
+# 맞다 is "be hit" or "be right". These endings make it the second: 맞다고, 맞나요, 맞죠, 맞아요?
+_AGREEING = re.compile(
+    r"다[고는면던]|대요|나요|죠|지요|습니까|는지|는가|게|(?:[아어]요?|음|지|나|냐)\?"
+)
 _VERBS = ("VV", "VA", "VX", "VCP", "XSV", "XSA")
 # A theme stands for many words that no example has, so it outweighs any one of them.
 _THEME, _PAIR, _MORPHEME, _LETTERS = 1.0, 0.6, 0.45, 0.15
@@ -52,8 +56,12 @@ def _pattern(phrases: Sequence[str]) -> re.Pattern[str]:
 
 
 def _dictionary_forms(morphemes: Sequence[Morpheme]) -> Iterator[str]:
-    for form, tag, *_place in morphemes:
-        if tag.startswith(_VERBS):
+    for at, (form, tag, *_place) in enumerate(morphemes):
+        if form == "맞" and _AGREEING.match(
+            "".join(one.form for one in morphemes[at + 1 : at + 3])
+        ):
+            yield "옳다"
+        elif tag.startswith(_VERBS):
             yield f"{form}다"
         elif form in _TO_A_PERSON:
             yield "한테"
@@ -76,9 +84,13 @@ def themes_of(text: str, morphemes: Sequence[Morpheme]) -> dict[str, str]:
 def _theme_signs(themes: dict[str, str]) -> Iterator[tuple[str, float]]:
     harms = [name for name, section in themes.items() if section == "harms"]
     yield f"harms {min(len(harms), 2)}", _THEME
+    # A story or a game has its blows too, but seldom the writer or anyone near them.
+    is_about_nobody = bool(harms) and "people" not in themes.values()
     for name, section in themes.items():
         if section != "people":
             yield f"theme {name}", _THEME
+        if is_about_nobody:
+            yield f"themes nobody {name}", _PAIR
         for harm in harms:
             if harm != name:
                 yield f"themes {harm} {name}", _PAIR

@@ -13,6 +13,7 @@ from apps.answers.models import Answer
 from apps.answers.render.writing.evidence import Findings
 from apps.answers.render.writing.faults import Fault
 from apps.answers.understand.question_types import LENGTHS, QuestionType
+from apps.answers.visitors import token_share
 from apps.documents.school_year import spelled_out
 from apps.jobs.running import Run
 from apps.language.llm.client import WritingModel
@@ -57,7 +58,7 @@ class Calls:
 
     def __init__(self, run: Run, answer: Answer, instruction: str = "") -> None:
         self._run, self._answer, self._instruction = run, answer, instruction
-        self._model = WritingModel(metering.meter(Purpose.ANSWERS, run.job.id))
+        self._model = WritingModel(metering.meter(Purpose.ANSWERS, run.job.id, token_share(answer)))
         self._made: list[dict[str, Any]] = []
         self._steps: set[str] = set()
 
