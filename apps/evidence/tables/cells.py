@@ -66,13 +66,13 @@ _SENTENCE_END = re.compile(r"(?:니다|[한된있없는이]다|[세해어아나�
 
 # Nouns that say what kind of thing a value is, alone or at the end of a longer name (신청 기간).
 _NAME = re.compile(
-    r".{0,10}(?:구분|항목|내용|내역|비고|사항|일시|일자|날짜|기간|기한|시간|시각|시기|요일|장소|위치|대상자?|인원|정원"
+    r".{0,10}(?:구분|항목|내용|내역|비고|사항|일시|일자|날짜|기간|기한|시간|시각|시기|(?<![월화수목금토일])요일|장소|위치|대상자?|인원|정원"
     r"|금액|비용|가격|단가|요금|수량|단위|방법|기준일?|서류|준비물|문의처?|연락처|전화|번호|담당자?|부서|성명|이름|명칭|제목"
     r"|종류|유형|범위|비율|배점|점수|벌점|상점|사유|자격|조건|목적|주제|주소|계좌|출판사|저자|정류장|노선|경유지|강의실"
     r"|(?:행사|과목|강좌|학생|학교|사업|과정|교재|도서|기관|프로그램|동아리|업체|상품|시설)명"
     r"|(?:수강|수업|사용|이용|수수|보험)료|(?:참가|교재|재료|교습|교통|숙박|급식)비|(?:등록|입학|보증)금|지급액"
-    r"|(?:출력|작성|발행|시행|마감|납부|신청|제출|시작|종료|개강|발표)일|(?:제출|접수|신청)처|작성자|발행인)"
-    r"|순번?|연번|학년|학번|학급|학과|학기|학점|대학|계열|반|교시|과목|교과|강좌|과정|강사|교사|담임|교재|교실|시설|장비|기관"
+    r"|(?:출력|작성|발행|시행|마감|납부|신청|제출|시작|종료|개강|발표)일|(?:제출|접수|신청)처|작성자|발행인|교장|교감|부장|원장|실장)"
+    r"|순[번서]?|연번|차시|주차|회차|단원|학년|학번|학급|학과|학기|학점|대학|계열|반|교시|과목|교과|강좌|과정|강사|교사|담임|교재|교실|시설|장비|기관"
     r"|행사|일정|프로그램|품목|품명|물품|업무|직위|소속|성별|평가|질문|답변|식단|메뉴|주최|주관|복장|경비|회비|마감|시작|종료|끝"
     r"|출발|도착|호차|수신|발신|참조|기타|당초|변경\s?[전후]?|현행|개정안?|이메일|홈페이지|생년월일|보호자|교통편|인솔자?"
     r"|(?i:no\.?|name|date|time|place|fee|price|item|notes?|subject|room|class|grade|contact)"
@@ -108,7 +108,9 @@ def is_sentence(cell: str) -> bool:
 @lru_cache(_REMEMBERED)
 def is_name(cell: str) -> bool:
     """Whether it is a word that schools use to name a column or label a value."""
-    return len(cell) <= 2 * LONGEST_NAME and bool(_NAME.fullmatch(_AROUND_NAME.sub("", cell)))
+    if len(cell) > 2 * LONGEST_NAME or is_figure(cell):
+        return False
+    return bool(_NAME.fullmatch(_AROUND_NAME.sub("", cell)))
 
 
 def is_unit(cell: str) -> bool:

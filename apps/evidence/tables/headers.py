@@ -18,6 +18,9 @@ from apps.evidence.tables.cells import (
 from apps.evidence.tables.grid import Grid, Row, as_cell, is_line, same, texts_of
 
 DEEPEST_HEADER = 4
+_SERIES = (Look.STEP, Look.WEEKDAY, Look.DATE, Look.TIME)
+# In the corner, it says what the bare numbers beside it count.
+_COUNTER = re.compile(r"(?:반|교시|학년)$")
 # What may stand beside a row of dates or weekdays that belongs to the header.
 DAY_LABEL = re.compile(r"날짜|일자|일시|월\s?/?\s?일|요일|일|구분|(?i:date|day)|")
 
@@ -46,6 +49,10 @@ def _is_header(first: Row, second: Row) -> bool:
         return False
     if not first[0] or 2 * sum(map(is_name, texts)) > len(texts):
         return True
+    # 1학년 over 2학년 is one of a series of rows, unless the series runs across as well.
+    look = look_of(first[0])
+    if look in _SERIES and look is look_of(second[0]) and look not in map(look_of, first[1:]):
+        return False
     is_record = len(set(first)) == len(first) and any(
         cell == lower and not same(cell, lower) and len(cell) > 1
         for cell, lower in zip(first, second, strict=True)
@@ -83,7 +90,7 @@ def _goes_on(above: Row, row: Row, below: Row) -> bool:
     if Look.SENTENCE in looks or weekday_columns(above)[:1] == [0]:
         return False
     reaches = any(same(cell, upper) for cell, upper in zip(row, above, strict=True))
-    is_open = not row[0] and bool(above[0])
+    is_open = not row[0] and bool(above[0] or below[0])
     divided = [
         at
         for before, at in itertools.pairwise(own)
@@ -94,6 +101,8 @@ def _goes_on(above: Row, row: Row, below: Row) -> bool:
         # 1교시 over 09:00, or 학년 over 1, 2 and 3
         differs = all(look_of(row[at]) is not look_of(below[at]) for at in own)
         is_series = bool(divided) and (_counts_up(row) or _repeats(row))
+        if is_series and _COUNTER.search(row[0]):
+            return True
         return (reaches or is_open) and (
             is_series
             or (
@@ -174,7 +183,17 @@ def spread(head: list[Row]) -> list[Row]:
 
 
 def names_of(head: list[Row], width: int) -> Row:
-    return [name_of([row[at] for row in head]) for at in range(width)]
+    counted = [_with_counter(row) for row in head]
+    return [name_of([row[at] for row in counted]) for at in range(width)]
+
+
+def _with_counter(row: Row) -> Row:
+    """반 beside 1, 2 and 3 makes them 1반, 2반 and 3반."""
+    counter = _COUNTER.search(row[0])
+    return [
+        cell + counter[0] if counter and cell.isdecimal() and len(cell) < 3 else cell
+        for cell in row
+    ]
 
 
 def name_of(cells: Row) -> str:

@@ -91,6 +91,17 @@ def with_bands_beside(rows: list[Row]) -> list[Row] | None:
     return beside
 
 
+def is_first_band(title: str, rows: list[Row]) -> bool:
+    """1호차 above the header and 2호차 among the rows are bands alike."""
+    band = next((row[0] for row in rows[:-1] if row[0] and is_line(row)), "")
+    if not band or is_line(rows[0]) or not (_may_be_band(band) and _may_be_band(title)):
+        return False
+    if MARKED_TITLE.match(title) and MARKED_TITLE.match(band):
+        return title[0] == band[0] or (title[0].isdigit() and band[0].isdigit())
+    one, other = title.split()[0], band.split()[0]
+    return 1 < len(one) == len(other) and one != other and one[-1] == other[-1]
+
+
 def _may_be_band(text: str) -> bool:
     is_break = _BREAK.search(text) and not MARKED_TITLE.match(text)
     return len(text) <= 2 * LONGEST_NAME and not is_break and not is_total(text)

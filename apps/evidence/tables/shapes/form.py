@@ -9,6 +9,10 @@ from apps.evidence.tables.shapes.records import on_one_line_each
 
 # What stands in the corner of a table with labels on both sides. No form has such a label.
 _CORNER = re.compile(r"구\s?분|항\s?목|순번?|연번|번호|(?i:no\.?)|[^\\＼\n]*+[\\＼].*")
+# 평일 09:00~18:00, 1인 5,000원. A name may have one in brackets: 하원(22:00 출발).
+_HOLDS_A_FIGURE = re.compile(r"^[^(]*(?:\d:\d\d|\d\s?[천만]?원)")
+# Under a date, these are the rows of that day's menu.
+_MEAL = re.compile(r"[조중석간]식|식단|열량.*")
 _MOST_PAIRS = 3
 _LONGEST_LABEL = 20
 # Rows that are enough to tell a form from a table.
@@ -80,9 +84,11 @@ def is_form(rows: list[Row], header_rows: int | None = None) -> bool:
         return False
     if later and all(is_name(value) for _, value in later[0]):
         return False
+    if labels and all(map(_MEAL.fullmatch, labels)) and look_of(values[0]) is Look.DATE:
+        return False
     if header_rows == 0:
         return True
-    has_value = any(is_figure(value) or look_of(value) is Look.SENTENCE for value in values)
+    has_value = any(_is_value(value) for value in values)
     if inner:
         is_unnamed = has_value and bool(later) and not any(map(is_name, values))
         return all(map(_may_be_label, labels)) and (_mostly_names(inner) or is_unnamed)
@@ -105,6 +111,10 @@ def _may_open_a_form(rows: list[Row]) -> bool:
         return False
     # A blank over a third column is a header's.
     return len(cells_of(rows[0])) % 2 == 0
+
+
+def _is_value(cell: str) -> bool:
+    return is_figure(cell) or look_of(cell) is Look.SENTENCE or bool(_HOLDS_A_FIGURE.search(cell))
 
 
 def _mostly_names(cells: Row) -> bool:

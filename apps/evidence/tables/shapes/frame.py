@@ -6,6 +6,8 @@ from apps.evidence.tables.cells import is_name
 from apps.evidence.tables.grid import Grid, Notes, Part, Row, is_line, same, texts_of
 from apps.evidence.tables.shapes import form
 
+# 1. 난류, ② 우유
+_ITEM = re.compile(r"(?:\d\d?[.)]|[①-⑳])\s?[가-힣]")
 _BULLET = re.compile(r"[※*☞▪■□◆◇▶▷•∙·✔✓-]")
 
 
@@ -13,11 +15,23 @@ def read(grid: Grid) -> list[Part] | None:
     rest = grid.rows[1:]
     # Cells over nothing but lines across the whole box head no columns.
     is_top = all(is_line(row) and same(row[0], row[-1]) for row in rest)
-    if not is_top and not all(_is_text(row) for row in grid.rows if any(row)):
+    if (
+        not is_top
+        and not _is_legend(grid)
+        and not all(_is_text(row) for row in grid.rows if any(row))
+    ):
         return None
     if len(grid.rows) == 1 and (pairs := form.read(grid)):
         return pairs
     return [Notes(grid.titles, [line for row in grid.rows for line in as_lines(row)])]
+
+
+def _is_legend(grid: Grid) -> bool:
+    """Numbered items that run on across the cells, as the allergens under a menu do."""
+    first = [_ITEM.match(cell) for cell in texts_of(grid.rows[0])]
+    return (
+        len(first) > 2 and all(first) and all(_ITEM.match(c) for row in grid.rows for c in row if c)
+    )
 
 
 def _is_text(row: Row) -> bool:

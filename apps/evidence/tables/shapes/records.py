@@ -4,6 +4,7 @@ from apps.evidence.tables.cells import Look, is_note, look_of
 from apps.evidence.tables.grid import Cell, Grid, Notes, Part, PlainTable, Row, is_line
 from apps.evidence.tables.headers import header_depth, names_of, spread
 from apps.evidence.tables.labels import (
+    is_first_band,
     with_bands_beside,
     with_dittos_filled,
     with_groups_filled,
@@ -35,6 +36,8 @@ def under(head: list[Row], body: list[Row], titles: tuple[str, ...]) -> list[Par
             rows.append(row)
     if not rows:
         return [Notes(titles, [" | ".join(filter(None, names)), *notes])]
+    if titles and is_first_band(titles[-1], rows):
+        titles, rows = titles[:-1], [[Cell(titles[-1])] * len(names), *rows]
     rows = with_dittos_filled(names, with_parallel_lines_parted(names, rows))
     if beside := with_bands_beside(rows):
         own = [row[1:] for row in beside]

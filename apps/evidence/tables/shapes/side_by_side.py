@@ -4,11 +4,12 @@ import itertools
 import re
 from dataclasses import replace
 
-from apps.evidence.tables.cells import Look, is_figure, look_of, weekday_columns
+from apps.evidence.tables.cells import DAY, Look, is_figure, look_of, weekday_columns
 from apps.evidence.tables.grid import Grid, Part, Row, is_line, same, texts_of
 
 # The name of a column that says which row this is.
 _KEY = re.compile(r"순번?|연번|번호|(?i:no\.?)|월|일|날짜|일자|요일|교시|학년|반|구분|시간")
+_MONTH = re.compile(r"\d\d?\s?월")
 # Rows that are enough to tell what a column holds.
 _SAMPLE = 12
 
@@ -67,7 +68,7 @@ def _under_a_repeated_header(grid: Grid) -> list[Part] | None:
     if len(grid.rows) < 2:
         return None
     first, second = grid.rows[:2]
-    period = _period(first)
+    period = _period(first) or _months_over_days(first, second)
     if not period:
         # 3월 and 4월, each over 일, 요일 and 행사
         period = _period(second)
@@ -83,5 +84,23 @@ def _period(row: Row) -> int:
     if not row[0] or row[0] not in row[2:] or is_figure(row[0]):
         return 0
     period = row.index(row[0], 2)
-    repeats = len(row) % period == 0 and row == row[:period] * (len(row) // period)
+    # 교시, 1반, 교시, 2반 repeats too.
+    kinds = [look if (look := look_of(cell)) in (Look.STEP, Look.DATE) else cell for cell in row]
+    repeats = len(row) % period == 0 and kinds == kinds[:period] * (len(row) // period)
     return period if repeats and len(set(texts_of(row[:period]))) > 1 else 0
+
+
+def _months_over_days(first: Row, second: Row) -> int:
+    """3월 and 4월, each over its dates and events, with no names for those."""
+    months = texts_of(first)
+    period, rest = divmod(len(first), max(len(months), 1))
+    if rest or period < 2 or first[::period] != months or not all(map(_MONTH.fullmatch, months)):
+        return 0
+    return (
+        period
+        if all(
+            DAY.match(day) and not DAY.fullmatch(event)
+            for day, event in zip(second[::period], second[period - 1 :: period], strict=True)
+        )
+        else 0
+    )
