@@ -70,7 +70,11 @@ class Grid:
     def trimmed(self) -> "Grid":
         """Without its empty margin, and without rows and columns that only widen a merged cell."""
         rows = self.rows
-        kept = [at for at, row in enumerate(rows) if not (at and _only_widens(row, rows[at - 1]))]
+        kept = [
+            at
+            for at, row in enumerate(rows)
+            if not (at and Cell in map(type, row) and _only_widens(row, rows[at - 1]))
+        ]
         filled = [at for at in kept if any(rows[at])]
         if not filled:
             return replace(self, rows=[])
@@ -166,6 +170,8 @@ def texts_of(row: Row) -> Row:
 
 def is_line(row: Row) -> bool:
     """Whether a row holds one text only, as a title, a band or a note does."""
+    if len(row) > 1 and row[0] and row[1] and row[0] is not row[1]:
+        return False
     first = ""
     for cell in row:
         if first and cell and not same(cell, first):
@@ -178,7 +184,7 @@ def merges_of(rows: Sequence[Row]) -> list[Merge]:
     merges = []
     covered: set[tuple[int, int]] = set()
     for top, row in enumerate(rows):
-        for left, cell in enumerate(row):
+        for left, cell in enumerate(row if Cell in map(type, row) else ()):
             if not isinstance(cell, Cell) or (top, left) in covered:
                 continue
             right, bottom = left + 1, top + 1

@@ -128,7 +128,9 @@ def with_groups_filled(names: Row, rows: list[Row]) -> list[Row]:
     """A group's name is often written once, and the cells under it are left blank."""
     if len(names) < 2 or _heads_a_list(names) or not rows[0][0]:
         return rows
-    rows = [list(row) for row in rows] if not all(row[0] for row in rows) else list(rows)
+    if all(row[0] and not isinstance(row[0], Cell) for row in rows):
+        return rows
+    rows = [list(row) for row in rows]
     inside = [
         False,
         *(not row[0] or same(row[0], above[0]) for above, row in itertools.pairwise(rows)),
@@ -139,7 +141,6 @@ def with_groups_filled(names: Row, rows: list[Row]) -> list[Row]:
             break
         for at in blanks:
             if rows[at - 1][column] and not any(map(is_total, rows[at][:_MOST_GROUP_COLUMNS])):
-                rows[at], rows[at - 1] = list(rows[at]), list(rows[at - 1])
                 rows[at][column] = rows[at - 1][column] = as_cell(rows[at - 1][column])
         if not any(inside):
             break

@@ -32,7 +32,10 @@ def read(grid: Grid) -> list[Part] | None:
     top = 0
     for place in range(1, len(wide)):
         before, at = wide[place - 1], wide[place]
-        if at == before + 1 and not table.may_end_at(rows[at]):
+        # In a sheet with an empty row after each, one more is no gap.
+        is_spacing = place > top + 1 and at - before == before - wide[place - 2] == 2
+        follows = at == before + 1 or (is_spacing and not any(rows[before + 1]))
+        if follows and not table.may_end_at(rows[at]):
             continue
         ahead = [rows[later] for later in wide[place : place + _SAMPLE]]
         if table.ends_before(ahead, rows[before], place - top, rows[before + 1 : at]):
@@ -69,7 +72,9 @@ class _Table:
     def may_end_at(self, row: Row) -> bool:
         """A quick look, which passes over most rows of a long table."""
         last = row[-1] or row[0]
-        return row[0] == self.header[0] or is_name(last) or look_of(last) is Look.WEEKDAY
+        if row[0] == self.header[0]:
+            return True
+        return not last[-1:].isdecimal() and (is_name(last) or look_of(last) is Look.WEEKDAY)
 
     def ends_before(self, ahead: list[Row], last: Row, passed: int, between: list[Row]) -> bool:
         """Whether the first row `ahead` starts another table. `between` are the titles and gaps above it."""
