@@ -55,7 +55,8 @@ def back_up(path: Path) -> list[str]:
 
 
 def restore(path: Path) -> None:
-    if Organization.objects.exists() or User.objects.exists():
+    has_schema = Organization._meta.db_table in connection.introspection.table_names()
+    if has_schema and (Organization.objects.exists() or User.objects.exists()):
         raise BadArchive("This instance holds data. Restore into a new GYOJEONG_HOME or database.")
     with (
         sealing.unsealed(path) as plain,
@@ -90,7 +91,7 @@ def restore(path: Path) -> None:
 def _drop_empty_schema() -> None:
     names = connection.introspection.django_table_names(only_existing=True, include_views=False)
     with connection.cursor() as cursor:
-        cursor.execute(f"DROP TABLE {', '.join([*names, 'django_migrations'])} CASCADE")
+        cursor.execute(f"DROP TABLE IF EXISTS {', '.join([*names, 'django_migrations'])} CASCADE")
         cursor.execute(_OUR_FUNCTIONS)
         for (function,) in cursor.fetchall():
             cursor.execute(f"DROP FUNCTION {function}")

@@ -131,7 +131,9 @@ def manage(home: Home, arguments: list[str]) -> int:
             raise StartError("Stop this instance first, or restore into a new GYOJEONG_HOME.")
         if command == "doctor" and not ours:
             arguments = [*arguments, "--running"]
-        if ours:
+        if command == "restore":
+            stack.start_services()  # The backup brings its own schema, and is migrated afterwards.
+        elif ours:
             stack.start_data()
             if command in _WITH_WORKERS:
                 stack.start_inference()
