@@ -31,6 +31,10 @@ def _report(what: str, process: psutil.Process, work: Callable[[], object], time
 def main() -> None:
     with running_instance() as instance:
         from apps.operations.exports import request_export
+        from apps.tenants.actors import Actor
+        from apps.tenants.models import User
+        from apps.tenants.organizations import add_member
+        from apps.tenants.roles import Role
 
         web, worker = (
             psutil.Process(instance.stack.processes[name].pid)
@@ -45,7 +49,8 @@ def main() -> None:
 
         def export() -> None:
             with school.inside() as operator:
-                made = request_export(operator)
+                owner = add_member(operator, User.objects.create_user("a@example.com"), Role.OWNER)
+                made = request_export(Actor.of_member(owner))
                 while made.status == made.Status.QUEUED:
                     time.sleep(0.2)
                     made.refresh_from_db()

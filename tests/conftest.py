@@ -5,6 +5,7 @@ test gets schools of its own.
 """
 
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -16,6 +17,7 @@ from config.launcher.testing import running_models
 from tests.support.provider import Provider
 from tests.support.schema import start_migrated
 from tests.support.school import School
+from tests.support.sharing import SharedRun
 from tests.support.waiting import free_port
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -25,27 +27,25 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
 
 def pytest_addoption(parser):
-    parser.addoption("--tier", choices=["quick", "stack", "apart"], action="append")
+    parser.addoption("--quick", action="store_true", help="only the tests that need no service")
+    parser.addoption("--claims", type=Path, help="a folder shared by the processes of one run")
 
 
-def pytest_configure():
+def pytest_configure(config):
     if not os.environ.get("GYOJEONG_TESTING"):
         raise pytest.UsageError("Run the tests with ./run test, which gives them a throwaway home.")
+    if claims := config.getoption("claims"):
+        config.pluginmanager.register(SharedRun(claims))
 
 
-def tier(test):
-    """`stack` uses the shared PostgreSQL. `apart` needs only the models, or starts its own programs."""
-    if "database" in test.fixturenames:
-        return "stack"
-    if "models" in test.fixturenames or test.get_closest_marker("slow"):
-        return "apart"
-    return "quick"
+def is_quick(test):
+    return not ({"stack", "models"} & set(test.fixturenames) or test.get_closest_marker("slow"))
 
 
 def pytest_collection_modifyitems(config, items):
-    if wanted := config.getoption("tier"):
-        config.hook.pytest_deselected(items=[test for test in items if tier(test) not in wanted])
-        items[:] = [test for test in items if tier(test) in wanted]
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[test for test in items if not is_quick(test)])
+        items[:] = filter(is_quick, items)
 
 
 @pytest.fixture(scope="session")

@@ -25,9 +25,7 @@ _KEPT = {
     "GYOJEONG_LOG_ERROR_TEXT",
 }
 _SERVICES = ("DATABASE_URL", "REDIS_URL")
-_OWN_OPTIONS = {"--coverage", "--parallel", "--quick"}
-# With --parallel, the tests that share the one stack run beside those that do without it.
-_SIDE_BY_SIDE = [["--tier=stack"], ["--tier=quick", "--tier=apart"]]
+_OWN_OPTIONS = {"--coverage", "--parallel"}
 
 
 def run_tests(arguments: list[str]) -> int:
@@ -39,11 +37,10 @@ def run_tests(arguments: list[str]) -> int:
     with tempfile.TemporaryDirectory(prefix="gyojeong-test-") as name:
         scratch = Path(name).resolve()
         os.environ.update(_settings(scratch, measured))
-        if "--quick" in arguments:
-            status = _run_together(scratch, [[*options, "--tier=quick"]])
-        elif "--parallel" in arguments:
+        if "--parallel" in arguments:
+            sharing = [*options, f"--claims={private_folder(scratch / 'claims')}"]
             with running_models():
-                status = _run_together(scratch, [[*options, *tiers] for tiers in _SIDE_BY_SIDE])
+                status = _run_together(scratch, [sharing, sharing])
         else:
             status = _run_together(scratch, [options])
         if status or not measured:

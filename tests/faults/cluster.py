@@ -17,6 +17,7 @@ import psutil
 import psycopg
 from django.conf import settings
 
+from apps.jobs.lanes import Lane
 from config.launcher import postgres, processes, redis_server
 from config.launcher.bootstrap import ROOT
 from config.launcher.home import APP_ROLE, SUPERUSER, Home
@@ -68,10 +69,12 @@ class Machine:
         eventually(lambda: "Ctrl+C" in self._output.read_text() or self._server.poll() is not None)
         assert self._server.poll() is None, self._output.read_text()
 
-    def signal(self, number):
-        """Send it to the servers that this launcher started, and not to the launcher."""
+    def signal(self, number, lanes):
+        """Send it to those of the workers that this launcher started, and not to the launcher."""
         for child in psutil.Process(self._server.pid).children():
-            child.send_signal(number)
+            with contextlib.suppress(psutil.ZombieProcess):
+                if any(f"--queues={lane}" in child.cmdline() for lane in lanes):
+                    child.send_signal(number)
 
     def log(self):
         return "".join(path.read_text() for path in self.home.folder("logs").glob("*.log"))
@@ -112,8 +115,10 @@ class Cluster:
             "no_proxy": "127.0.0.1",
             **(self.s3.settings if self.s3 else {"GYOJEONG_FILES": str(self.files)}),
         }
-        self.webs = [Machine(folder / f"web-{n}", shared) for n in (1, 2)]
-        self.workers = [Machine(folder / f"worker-{n}", shared) for n in (1, 2)]
+        # Measuring coverage slows each start, and a killed process loses what it measured.
+        unmeasured = shared | {"COVERAGE_PROCESS_START": ""}
+        self.webs = [Machine(folder / f"web-{n}", unmeasured) for n in (1, 2)]
+        self.workers = [Machine(folder / f"worker-{n}", unmeasured) for n in (1, 2)]
         superuser = {"DATABASE_URL": self.home.database_url(SUPERUSER)}
         self.console = Machine(folder / "console", shared | superuser)
 
@@ -180,9 +185,9 @@ class Cluster:
         sql = f"UPDATE jobs_job SET due_at = now() WHERE organization_id = %s AND ({waiting})"
         self.rows(f"{sql} RETURNING id", school.id)
 
-    def signal_workers(self, number):
+    def signal_workers(self, number, lanes=Lane):
         for worker in self.workers:
-            worker.signal(number)
+            worker.signal(number, lanes)
 
     @contextlib.contextmanager
     def paused_workers(self):

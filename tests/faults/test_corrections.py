@@ -1,6 +1,7 @@
 import contextlib
 import signal
 
+from apps.jobs.lanes import Lane
 from tests.review.correcting import LEAVE, NEW_DEADLINE, RULES, chunk_with, correct
 from tests.support.waiting import eventually
 
@@ -19,7 +20,7 @@ def test_a_worker_is_killed_while_it_reindexes_a_corrected_chunk(cluster):
         correct(school, chunk, f"{NEW_DEADLINE} Ask at the registry.")
         eventually(lambda: cluster.rows("SELECT FROM pg_locks WHERE NOT granted"))
         assert NEW_DEADLINE in school.ask(LEAVE)["text"]
-        cluster.signal_workers(signal.SIGKILL)
+        cluster.signal_workers(signal.SIGKILL, [Lane.INTERACTIVE])
     # Neither the dead worker's lease nor the later look at past answers is worth waiting for.
     cluster.rows("UPDATE jobs_job SET due_at = now() WHERE status <> 'done' RETURNING id")
     cluster.settle()

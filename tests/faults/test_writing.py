@@ -9,6 +9,7 @@ from collections import Counter
 
 import pytest
 
+from apps.jobs.lanes import Lane
 from apps.jobs.running import MOST_TRIES
 from tests.faults.writers import QUESTION, STALLS, Writers
 from tests.reports import team
@@ -84,7 +85,7 @@ def killed(cluster, provider_server):
             eventually(lambda: Counter(writers.stalled) == STALLS)
             last_try = f"UPDATE jobs_job SET tries = %s WHERE organization_id = %s AND {_WRITING}"
             cluster.rows(f"{last_try} RETURNING id", MOST_TRIES, given_up.school.id)
-            cluster.signal_workers(signal.SIGKILL)
+            cluster.signal_workers(signal.SIGKILL, [Lane.INTERACTIVE, Lane.BACKGROUND])
             writers.released.set()
             for orders in (resumed, given_up):
                 cluster.end_waiting(orders.school)
