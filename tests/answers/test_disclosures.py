@@ -43,7 +43,10 @@ def test_help_lines_come_even_when_the_question_is_refused(school):
 
 
 def test_a_question_inside_a_disclosure_is_answered(demo):
-    answer = demo.ask("애들이 매일 때리고 괴롭혀서 그러는데 휴학 신청 기간은 언제인가요?")
+    question = "휴학 신청 기간은 언제인가요?"
+    answer = demo.ask(f"애들이 매일 때리고 괴롭혀서 그러는데 {question}")
+    assert answer["assessment"]["resolved_question"] == question
+    assert answer["text"].endswith(demo.ask(question)["text"])
     assert "30일" in answer["text"] and "117" in answer["text"]
 
 

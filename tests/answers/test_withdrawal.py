@@ -78,6 +78,15 @@ def test_every_way_of_reading_an_answer_closes_with_its_document(school, rules, 
         assert api.get(f"/answers/{given['id']}").json()["text"] == given["text"]
 
 
+def test_the_choices_of_a_question_back_close_with_their_document(school, rules):
+    api, path = school.student_api, f"/answers/{school.ask(UNANSWERED, school.student_api)['id']}"
+    with school.scope():
+        Answer.objects.update(choices=["별관 급식비"])
+    assert "별관" in api.get(path).text
+    school.api.delete(rules)
+    assert not leaks(api.get(path)) and api.get(path).json()["withdrawn"] == "deleted"
+
+
 def test_a_demoted_teacher_keeps_only_what_a_student_may_read(school, rules):
     school.upload("제1조(금고) 시험지 금고의 열쇠는 교감이 보관한다.", "보안.md")
     teacher = school.teacher

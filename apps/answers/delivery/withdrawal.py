@@ -35,6 +35,15 @@ class _Access:
         return self.documents.get(citation.document_id, False)
 
 
+def _sources(answer: Answer) -> list[Citation]:
+    """A question back cites nothing, but its choices are words of the passage that it shows."""
+    behind_choices = [
+        Citation(chunk_id=uuid.UUID(near["chunk_id"]), document_id=uuid.UUID(near["document_id"]))
+        for near in (answer.related if answer.choices else [])
+    ]
+    return [*answer.citations.all(), *behind_choices]
+
+
 def as_shown(actor: Actor, answers: Sequence[Answer]) -> list[Answer]:
     """Copies for showing, never for saving. The number of queries does not grow with theirs."""
     prefetch_related_objects(answers, "citations", "verified")
@@ -55,7 +64,7 @@ def _outranks(audience: str, other: str) -> bool:
 
 
 def _access(reader: Actor, answers: Sequence[Answer]) -> _Access:
-    citations = [citation for answer in answers for citation in answer.citations.all()]
+    citations = [citation for answer in answers for citation in _sources(answer)]
     named = [citation.chunk_id for citation in citations if citation.chunk_id]
     named += [uuid.UUID(near["chunk_id"]) for answer in answers for near in answer.related]
     chunks = set(readable_chunks(reader).filter(id__in=named).values_list("id", flat=True))
@@ -67,7 +76,7 @@ def _access(reader: Actor, answers: Sequence[Answer]) -> _Access:
 
 
 def _withdrawal(answer: Answer, access: _Access) -> Withdrawal | None:
-    lost = [citation for citation in answer.citations.all() if not access.covers(citation)]
+    lost = [citation for citation in _sources(answer) if not access.covers(citation)]
     if any(citation.document_id not in access.documents for citation in lost):
         return Withdrawal.DELETED
     # What a person or a model worded for staff may say more than the passages that it cites.
