@@ -19,7 +19,7 @@ _UNIT_OF_A_NAME = re.compile(
 )
 _UNIT_OF_A_TABLE = re.compile(r"단위\s?:?\s?([천만]?\s?원)")
 MONEY_WORD = re.compile(
-    r"[가-힣]*(?:[^\s자재원치음연완종만수완]료|[^\s준대예설장정]비|수수료|금액|요금|가격|단가|[가-힣]금|비용|합계|총액)(?![가-힣])"
+    r"(?<![가-힣])[가-힣]*(?:[^\s자재원치음연완종만수완]료|[^\s준대예설장정]비|수수료|금액|요금|가격|단가|[가-힣]금|비용|합계|총액)(?![가-힣])"
 )
 _COUNTED = ((re.compile(r"정원|인원"), "명"), (re.compile(r"[벌상배]점|점수"), "점"))
 # A column named for a series counts in it: a 1 under 학년 is 1학년.
@@ -37,7 +37,7 @@ _BARE_DAYS = re.compile(
 _DAY_ON_TOP = re.compile(r"\[?(3[01]|[12]\d|0?[1-9])(?:일|\.|\])?(?:,?\s+|$)")
 # 입학식(3일), 체험학습(10~12일)
 _DAY_BEHIND = re.compile(r"\((\d\d?)일?(?:\s?~\s?(\d\d?))?일\)")
-_BETWEEN_EVENTS = re.compile(r"(?:,| /|;) (?![^()]*\))")
+_BETWEEN_EVENTS = re.compile(r"(?:,| /|;) (?![^()]{0,200}+\))")
 _LEAST_PRICE = 500
 
 

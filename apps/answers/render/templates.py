@@ -170,7 +170,7 @@ def _head(
             ),
             "",
         )
-        named = re.sub(r"\s?(?:참가|운영|모집|신청|수강|\s)*(?:안내문?|알림|공지)$", "", named)
+        named = re.sub(r"\s?(?:참가|운영|모집|신청|수강|\s){0,9}(?:안내문?|알림|공지)$", "", named)
         return (
             " ".join(filter(None, [named if len(named) <= _LONGEST_PREDICATE else "", name]))
             or fact.name

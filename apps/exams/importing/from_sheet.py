@@ -78,7 +78,7 @@ def _is_header(row: list[str]) -> bool:
 
 def _column(heading: str) -> str:
     text = unicodedata.normalize("NFKC", heading).lower()
-    return _COLUMN_OF.get(re.sub(r"\(.*\)|[\W_]", "", text), "")
+    return _COLUMN_OF.get(re.sub(r"\(.{0,200}\)|[\W_]", "", text), "")
 
 
 def _opened(row: Row, place: str) -> DraftSet:

@@ -33,7 +33,7 @@ _Members = Callable[[re.Match[str]], Iterator[tuple[str, set[str]]]]
 
 def _numbers(series: str) -> list[int]:
     found = [int(each) for each in re.findall(r"\d+", series)]
-    runs = re.findall(r"(\d+)\s?[~∼～-]\s?(\d+)", series)
+    runs = re.findall(r"(?<!\d)(\d+)\s?[~∼～-]\s?(\d+)", series)
     return sorted({*found, *(n for first, last in runs for n in range(int(first), int(last)))})
 
 
