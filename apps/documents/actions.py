@@ -200,6 +200,8 @@ def delete_document(actor: Actor, document_id: uuid.UUID) -> None:
     stream = one(readable_documents(actor), id=document_id).stream
     # Jobs first, as a worker locks them first: this waits out a write that is under way.
     list(stream.jobs.select_for_update())
+    # Or linking could point a new amendment at a chunk that is about to go.
+    take_turn("amendments")
     document = one(Document.objects.select_for_update(), id=document_id)
     for version in document.versions.all():
         quotas.release_storage(version.id)

@@ -17,6 +17,7 @@ from apps.language.inference.catalogue import ModelRole
 from apps.language.inference.client import Inference, Priority, inference
 from apps.language.terms import own_article_term
 from apps.search import postings, wording
+from apps.search.amendments import linking
 from apps.search.facts import day_terms
 from apps.search.glossary.mining import mine
 from apps.search.models import Entry, Segment
@@ -125,6 +126,9 @@ def _terms(chunks: list[Chunk], models: Inference) -> list[list[str]]:
 
 def embed_version(run: Run) -> None:
     """Fill in missing vectors in small batches, so that a new attempt goes on where the last stopped."""
+    with run.writing():
+        # Before it is `ready`, and before the vectors, which may be given up.
+        linking.relink()
     version = Version.objects.get(id=run.subject_id)
     models = inference(Priority.BACKGROUND)
     model = models.model_name(ModelRole.EMBEDDING)

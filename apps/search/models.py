@@ -1,7 +1,8 @@
-"""The keyword and vector index. Deleting a version deletes its part of both."""
+"""The keyword and vector index, the glossary and amendments. Deleting a version deletes its part."""
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 from pgvector.django import HalfVectorField
 
 from apps.documents.models import Chunk, Version
@@ -65,3 +66,38 @@ class GlossaryEntry(TenantModel):
         constraints = [
             models.UniqueConstraint(fields=["organization", "key"], name="one_glossary_key")
         ]
+
+
+class StoredAmendment(TenantModel):
+    """A fact that a later notice replaces. It goes with either of the two chunks."""
+
+    class Status(models.TextChoices):
+        APPLIED = "applied", _("반영됨")
+        PROPOSED = "proposed", _("확인 필요")
+        DISMISSED = "dismissed", _("반영하지 않음")
+
+    status = models.CharField(max_length=20, choices=Status)
+    # Set once staff have chosen the status, which linking then leaves alone.
+    decided_at = models.DateTimeField(null=True)
+    # Of what the two facts say, so that it outlives a new edition of either document.
+    fingerprint = models.CharField(max_length=64)
+    kinds = ArrayField(models.CharField(max_length=40))
+    # What it is about, in the old document's words.
+    subject = models.TextField(blank=True)
+
+    old_chunk = models.ForeignKey(Chunk, models.CASCADE, related_name="+")
+    old_layer = models.CharField(max_length=20)
+    old_start = models.PositiveIntegerField()
+    old_end = models.PositiveIntegerField()
+    # Null for a sentence, or for the whole of a row.
+    old_column = models.PositiveSmallIntegerField(null=True)
+    old_quote = models.TextField()
+    old_value = models.TextField()
+
+    new_chunk = models.ForeignKey(Chunk, models.CASCADE, related_name="+")
+    new_layer = models.CharField(max_length=20)
+    new_start = models.PositiveIntegerField()
+    new_end = models.PositiveIntegerField()
+    new_column = models.PositiveSmallIntegerField(null=True)
+    new_quote = models.TextField()
+    new_value = models.TextField()

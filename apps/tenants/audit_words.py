@@ -15,7 +15,7 @@ THINGS = {
     "invitation": _("초대"), "join_code": _("참여 코드"), "key": _("API 키"), "member": _("구성원"),
     "organization": _("기관"), "ownership": _("소유권"), "question": _("질문"), "report": _("보고서"),
     "review": _("검토"), "sensitive_questions": _("위기 질문"), "verification": _("글 검증하기"), "webhook": _("웹훅"),
-    "chunk": _("근거"), "verified_answer": _("확인된 답변"),
+    "amendment": _("바뀐 내용"), "chunk": _("근거"), "verified_answer": _("확인된 답변"),
     "answer_settings": _("답변 설정"), "end_user": _("외부 이용자"),
     "export": _("내보내기"), "glossary": _("용어집"), "job": _("작업"), "person": _("개인 기록"),
 }  # fmt: skip
@@ -26,6 +26,7 @@ VERBS = {
     "requested": _("요청함"), "resent": _("다시 보냄"), "revoked": _("폐기함"), "rotated": _("교체함"),
     "opened": _("열림"), "decided": _("결정함"), "edited": _("고침"), "routed": _("맡김"), "rated": _("평가함"),
     "saved": _("저장함"), "transferred": _("넘김"), "uploaded": _("올림"), "withdrawn": _("철회함"),
+    "applied": _("반영됨"), "proposed": _("확인 필요"), "dismissed": _("반영하지 않음"),
     "corrected": _("정정"), "outdated": _("지난 답변"),
     "approved": _("승인함"), "cancelled": _("취소함"), "chosen": _("고름"), "closed": _("닫음"),
     "downloaded": _("내려받음"), "erased": _("지움"), "expired": _("기간이 끝남"), "figure_added": _("그림을 더함"),

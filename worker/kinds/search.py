@@ -1,6 +1,7 @@
 from apps.documents import reading
 from apps.jobs.running import Handler
 from apps.search import indexing
+from apps.search.amendments import linking
 
 HANDLERS = {
     "search.index": Handler(indexing.index_version, reading.give_up),
@@ -8,4 +9,5 @@ HANDLERS = {
     "search.reindex": Handler(indexing.index_version),
     "search.reindex_chunk": Handler(indexing.reindex_chunk),
     "search.embed": Handler(indexing.embed_version, indexing.give_up_vectors),
+    "search.amend": Handler(linking.relink_library),
 }

@@ -1,0 +1,335 @@
+"""Which earlier facts a later notice replaces. No question is needed, and no order of upload matters."""
+
+import datetime
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Generic, NamedTuple
+
+from apps.evidence.facts import Fact, Form, Origin
+from apps.evidence.sayings import (
+    CANCELLED,
+    PLACE,
+    WEEKDAY,
+    WORDING,
+    Saying,
+    figures_in,
+    sayings_of,
+)
+from apps.language.terms import squeezed
+from apps.language.values.days import weekdays_in
+from apps.language.values.kinds import Kind
+from apps.language.values.qualifiers import ABOUT_THE_PUPIL, at_odds
+
+# With fewer of its words in common, it is another thing.
+_MAY_BE_THE_SAME = 0.5
+# These qualify the place that a change gives, and not the people that it is for.
+_OF_A_PLACE = ("층", "호관", "동")
+# A notice sent again leaves at least this share of its facts as they were.
+_MOSTLY_THE_SAME = 0.6
+# (수정), [재공지], _최종
+_MARKS_A_REISSUE = re.compile(r"[(\[]?(?:수정본?|정정본?|변경|재안내|재공지|재발송|최종본?)[)\]]?")
+# In days. A year on, the same words are about the next year's event.
+_LONGEST_REACH = 330
+
+
+class Author(StrEnum):
+    NOTICE = "notice"
+    EDITION = "edition"
+    REVIEWER = "reviewer"
+
+
+@dataclass(frozen=True)
+class Amendment(Generic[Origin]):
+    old: Fact[Origin]
+    new: Fact[Origin]
+    kinds: frozenset[str]
+    """Of value, as in `sayings.py`. What else the old fact says still holds."""
+    author: Author = Author.NOTICE
+    is_certain: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Paper(Generic[Origin]):
+    """A document's facts, with what decides whether it is the later word."""
+
+    facts: Sequence[Fact[Origin]]
+    title: str = ""
+    issued_on: datetime.date | None = None
+
+    @cached_property
+    def sayings(self) -> list[Saying[Origin]]:
+        return sayings_of(self.facts)
+
+    @cached_property
+    def changes(self) -> list[Saying[Origin]]:
+        found = (one for one in self.sayings if one.fact.is_change and not one.fact.is_key)
+        return [one for one in found if one.kinds]
+
+    @cached_property
+    def joined(self) -> str:
+        texts = (text for f in self.facts for text in (f.name, f.value, *f.keys, *f.path))
+        return "|".join(map(squeezed, dict.fromkeys(texts))).lower()
+
+
+class _Nearness(NamedTuple):
+    names_the_old: bool
+    of_the_change: float
+    """The share of the change's words that the old fact has."""
+    of_the_old: float
+    by_its_own_words: bool
+    """The old fact names the thing itself, and does not only stand under its title."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Link(Generic[Origin]):
+    old: Saying[Origin]
+    paper: Paper[Origin]
+    kinds: frozenset[str]
+    differing: frozenset[str]
+    nearness: _Nearness
+    is_certain: bool
+
+
+def amendments_by(
+    notice: Paper[Origin], library: Sequence[Paper[Origin]]
+) -> list[Amendment[Origin]]:
+    """`library` is what the notice is entitled to amend."""
+    earlier = [
+        paper for paper in library if paper is not notice and _is_within_reach(notice, paper)
+    ]
+    found: list[Amendment[Origin]] = []
+    for paper in earlier:
+        if plain_title(paper.title) == plain_title(notice.title) and _is_reissue(notice, paper):
+            found += differences(paper, notice, Author.NOTICE) if _is_later(notice, paper) else []
+            earlier = [other for other in earlier if other is not paper]
+    for change in notice.changes:
+        links = [link for paper in earlier for link in _links(change, notice, paper)]
+        found += _settled(change, links)
+    return found
+
+
+def plain_title(title: str) -> str:
+    return squeezed(_MARKS_A_REISSUE.sub("", title))
+
+
+def _is_within_reach(notice: Paper[Origin], paper: Paper[Origin]) -> bool:
+    if not (notice.issued_on and paper.issued_on):
+        return True
+    return 0 <= (notice.issued_on - paper.issued_on).days <= _LONGEST_REACH
+
+
+def _is_later(notice: Paper[Origin], paper: Paper[Origin]) -> bool:
+    if notice.issued_on and paper.issued_on and notice.issued_on != paper.issued_on:
+        return True
+    return _is_marked(notice) and not _is_marked(paper)
+
+
+def _is_marked(paper: Paper[Origin]) -> bool:
+    names = (paper.title, *(paper.facts[0].path[:2] if paper.facts else ()))
+    return any(map(_MARKS_A_REISSUE.search, names))
+
+
+def _is_reissue(notice: Paper[Origin], paper: Paper[Origin]) -> bool:
+    ours, theirs = (
+        {(f.name, f.value) for f in one.facts if not f.is_key} for one in (notice, paper)
+    )
+    return len(ours & theirs) >= _MOSTLY_THE_SAME * max(len(ours), len(theirs), 1)
+
+
+def differences(
+    earlier: Paper[Origin], later: Paper[Origin], author: Author
+) -> list[Amendment[Origin]]:
+    """Of two issues of one document: the facts that stand in the same slot with another value."""
+    olds, news = _by_slot(earlier), _by_slot(later)
+    found = []
+    for slot in olds.keys() & news.keys():
+        old_values, new_values = ({one.fact.value for one in side[slot]} for side in (olds, news))
+        gone = [one for one in olds[slot] if one.fact.value not in new_values]
+        come = [one for one in news[slot] if one.fact.value not in old_values]
+        if len(gone) == len(come) == 1:
+            old, new = gone[0], come[0]
+            differing = _differing(new, old, new.kinds & old.kinds)
+            found.append(Amendment(old.fact, new.fact, differing or frozenset({WORDING}), author))
+    return sorted(found, key=lambda one: later.facts.index(one.new))
+
+
+def _by_slot(paper: Paper[Origin]) -> dict[object, list[Saying[Origin]]]:
+    slots: dict[object, list[Saying[Origin]]] = defaultdict(list)
+    for one in paper.sayings:
+        fact = one.fact
+        if fact.form is Form.CELL and not (fact.is_key and not one.figures):
+            slots[fact.keys, fact.name].append(one)
+        elif fact.form is Form.LINE:
+            slots[tuple(map(plain_title, fact.keys)), fact.name].append(one)
+        elif one.figures:
+            slots[re.sub(r"\(.\)|[\W\d]", "", fact.value)].append(one)
+    return slots
+
+
+def _links(
+    change: Saying[Origin], notice: Paper[Origin], paper: Paper[Origin]
+) -> Iterator[_Link[Origin]]:
+    # Most documents have none of its words, and are not read further.
+    if not any(word[:2] in paper.joined for word in change.subject or {squeezed(change.fact.was)}):
+        return
+    for old in paper.sayings:
+        if (link := _link(change, old, paper)) and _may_follow(change, notice, link):
+            yield link
+
+
+def _may_follow(change: Saying[Origin], notice: Paper[Origin], link: _Link[Origin]) -> bool:
+    """Of two changes to one thing, only the later replaces the other."""
+    if not link.old.fact.is_change or link.nearness.names_the_old:
+        return True
+    ours, theirs = notice.issued_on, link.paper.issued_on
+    if ours and theirs and ours != theirs:
+        return ours > theirs
+    return change.says_changed and not link.old.says_changed
+
+
+def _link(
+    change: Saying[Origin], old: Saying[Origin], paper: Paper[Origin]
+) -> _Link[Origin] | None:
+    kinds = _shared_kinds(change, old)
+    if not kinds or _is_for_others(change, old, kinds):
+        return None
+    named = _names_the_old(change, old, kinds)
+    if named is False:
+        return None
+    of_the_change = old.knows(change.subject)
+    if named and not old.is_labelled:
+        # A rule's sentence begins with whom it binds, which a notice does not repeat.
+        of_the_old = of_the_change
+    elif old.thing:
+        of_the_old = change.knows(old.thing)
+    else:
+        of_the_old = float(change.knows(old.titles) > 0)
+    same_side = (
+        CANCELLED in kinds or change.aspects == old.aspects or bool(change.aspects & old.aspects)
+    )
+    on_its_day = Kind.DATE not in kinds and bool(change.fact.days and old.fact.days)
+    if named:
+        is_linked = (of_the_change > 0 and of_the_old > 0) or on_its_day
+        is_linked = is_linked and (same_side or not (change.aspects and old.aspects))
+        is_certain = same_side and (
+            on_its_day or min(of_the_change, of_the_old) >= _MAY_BE_THE_SAME
+        )
+    else:
+        least = _MAY_BE_THE_SAME if change.is_plain_change else 1
+        is_linked = same_side and min(of_the_change, of_the_old) >= least
+        is_certain = of_the_change == of_the_old == 1 and change.is_plain_change
+    if not is_linked:
+        return None
+    nearness = _Nearness(bool(named), of_the_change, of_the_old, bool(old.thing))
+    is_certain = is_certain and not _is_for_only_some(change, old) and not change.fact.is_unsure
+    return _Link(old, paper, kinds, _differing(change, old, kinds), nearness, is_certain)
+
+
+def _shared_kinds(change: Saying[Origin], old: Saying[Origin]) -> frozenset[str]:
+    if CANCELLED in change.kinds:
+        is_its_row = old.fact.form is Form.CELL and not old.fact.is_key
+        is_its_day = Kind.DATE in old.kinds and not old.aspects
+        return change.kinds if is_its_row or is_its_day else frozenset()
+    if WORDING in change.kinds:
+        return change.kinds
+    return change.kinds & old.kinds
+
+
+def _is_for_others(change: Saying[Origin], old: Saying[Origin], kinds: frozenset[str]) -> bool:
+    new, earlier = change.fact, old.fact
+    if set(at_odds(new.qualifiers, earlier.qualifiers)) - set(_OF_A_PLACE):
+        return True
+    if Kind.DATE in change.kinds:
+        return False
+    if new.days and earlier.days and not change.holds_from_a_day:
+        return not any(
+            a.first <= b.last and b.first <= a.last for a in new.days for b in earlier.days
+        )
+    ours, theirs = change.weekdays, old.weekdays
+    return WEEKDAY not in kinds and bool(ours and theirs and not ours & theirs)
+
+
+def _is_for_only_some(change: Saying[Origin], old: Saying[Origin]) -> bool:
+    """The old value would still hold for the other grades."""
+    ours, theirs = change.fact.qualifiers, old.fact.qualifiers
+    named = (name for name in ABOUT_THE_PUPIL if name in ours)
+    return any(name not in theirs or not theirs[name] <= ours[name] for name in named)
+
+
+def _names_the_old(
+    change: Saying[Origin], old: Saying[Origin], kinds: frozenset[str]
+) -> bool | None:
+    """None if it names no old value of these kinds, and False if it names another."""
+    was, stated = change.fact.was, figures_in(change.fact.was)
+    if compared := [kind for kind in kinds if kind in stated]:
+        return all(any(map(stated[kind][0].equals, old.figures[kind])) for kind in compared)
+    if WORDING in kinds:
+        return len(squeezed(was)) > 1 and squeezed(was) in squeezed(old.fact.value)
+    if PLACE in kinds and squeezed(old.fact.value) in squeezed(was):
+        return True
+    if WEEKDAY in kinds and weekdays_in(was):
+        return weekdays_in(was) <= weekdays_in(old.fact.value)
+    return None
+
+
+def _differing(
+    change: Saying[Origin], old: Saying[Origin], kinds: frozenset[str]
+) -> frozenset[str]:
+    def differs(kind: str) -> bool:
+        if kind == PLACE:
+            place, said = squeezed(old.fact.value), squeezed(change.fact.value)
+            return not re.search(rf"{re.escape(place)}(?:$|으?로|에서(?!.*로))", said)
+        if kind == WEEKDAY:
+            return weekdays_in(change.fact.value) != weekdays_in(old.fact.value)
+        if kind in (WORDING, CANCELLED):
+            return kind not in old.kinds or change.fact.value != old.fact.value
+        return not all(any(map(new.equals, old.figures[kind])) for new in change.figures[kind])
+
+    return frozenset(filter(differs, kinds))
+
+
+def _settled(change: Saying[Origin], links: list[_Link[Origin]]) -> Iterator[Amendment[Origin]]:
+    """The nearest facts of each kind, and their copies. A tie between two values is for staff."""
+    chosen: dict[object, Amendment[Origin]] = {}
+    moves_a_day = Kind.DATE in change.kinds or CANCELLED in change.kinds
+    for kind in sorted(change.kinds):
+        rivals = [link for link in links if kind in link.kinds]
+        if not rivals:
+            continue
+        nearest = max(link.nearness[:3] for link in rivals)
+        best = [link for link in rivals if link.nearness[:3] == nearest]
+        if kind != Kind.DATE and any(link.nearness.by_its_own_words for link in best):
+            best = [link for link in best if link.nearness.by_its_own_words]
+        # A document that has the new value already is up to date.
+        current = [link.paper for link in best if kind not in link.differing]
+        best = [link for link in best if link.paper not in current]
+        is_clear = nearest[0] or all(_say_the_same(link, best[0], kind) for link in best)
+        for link in rivals:
+            if link in best or (
+                kind != CANCELLED and any(_say_the_same(link, b, kind) for b in best)
+            ):
+                old = link.old.fact
+                is_certain = link.is_certain and is_clear
+                place: tuple[object, ...] = (id(link.paper), old.body, old.span)
+                if kind == CANCELLED and old.genre is None:
+                    old = replace(old, column=None, value=old.text)
+                elif not moves_a_day:
+                    place += (old.column,)
+                chosen.setdefault(
+                    place, Amendment(old, change.fact, link.differing, is_certain=is_certain)
+                )
+    yield from (one for one in chosen.values() if one.kinds)
+
+
+def _say_the_same(link: _Link[Origin], other: _Link[Origin], kind: str) -> bool:
+    ours, theirs = link.old, other.old
+    if kind == CANCELLED:
+        is_one_row = (ours.fact.body, ours.fact.span) == (theirs.fact.body, theirs.fact.span)
+        return is_one_row or link.paper is not other.paper
+    if kind in ours.figures and kind in theirs.figures:
+        return any(a.equals(b) for a in ours.figures[kind] for b in theirs.figures[kind])
+    return squeezed(ours.fact.value) == squeezed(theirs.fact.value)

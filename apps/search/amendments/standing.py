@@ -1,0 +1,94 @@
+"""The amendments that hold for one reader today."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from apps.documents.access import versions_in_force
+from apps.documents.models import Chunk, Version
+from apps.evidence.amendments import Amendment
+from apps.evidence.facts import Fact
+from apps.evidence.layers import Layer
+from apps.language.sentences import Span
+from apps.search.facts import facts_in
+from apps.search.models import StoredAmendment
+from apps.search.statements import layer_text
+from apps.tenants.actors import Actor
+
+Status = StoredAmendment.Status
+
+
+@dataclass(frozen=True)
+class Standing:
+    id: uuid.UUID
+    status: Status
+    amendment: Amendment[Chunk]
+    """Its old fact has only a place and a `value`. Its new one is whole."""
+
+    def is_on(self, chunk_id: uuid.UUID, layer: str, span: Span, column: int | None = None) -> bool:
+        """Whether this place has the old value. Without a column, a row stands for all its cells."""
+        old = self.amendment.old
+        return (
+            (old.chunk.id, old.layer) == (chunk_id, layer)
+            and old.span.start < span.end
+            and span.start < old.span.end
+            and (None in (column, old.column) or column == old.column)
+        )
+
+
+def readable_amendments(reader: Actor) -> QuerySet[StoredAmendment]:
+    """Those whose two documents are both in force, and both the reader's to read."""
+    versions = versions_in_force(reader)
+    return StoredAmendment.objects.filter(
+        old_chunk__version__in=versions, new_chunk__version__in=versions
+    ).select_related("old_chunk__version__document", "new_chunk__version__document")
+
+
+def in_force(
+    reader: Actor, among: Iterable[Chunk] | None = None, *, with_dismissed: bool = False
+) -> list[Standing]:
+    """The applied and the proposed ones. `among` keeps to the old facts of these chunks."""
+    rows = readable_amendments(reader).order_by("created_at", "id")
+    if among is not None:
+        rows = rows.filter(old_chunk__in={chunk.id for chunk in among})
+    stored = list(rows if with_dismissed else rows.exclude(status=Status.DISMISSED))
+    facts = _facts_by_place({row.new_chunk.version for row in stored})
+    return [
+        Standing(row.id, Status(row.status), amendment)
+        for row in stored
+        if (amendment := _amendment(row, facts))
+    ]
+
+
+def _facts_by_place(versions: set[Version]) -> dict[object, Fact[Chunk]]:
+    chunks = defaultdict(list)
+    for chunk in Chunk.objects.filter(version__in=versions).order_by("position"):
+        chunks[chunk.version_id].append(chunk)
+    found: dict[object, Fact[Chunk]] = {}
+    for version in versions:
+        for chunk in chunks[version.id]:
+            chunk.version = version
+        for fact in facts_in(version, chunks[version.id]):
+            found.setdefault((fact.chunk.id, fact.layer, fact.span, fact.column), fact)
+    return found
+
+
+def _amendment(row: StoredAmendment, facts: dict[object, Fact[Chunk]]) -> Amendment[Chunk] | None:
+    """None if a reviewer has rewritten either text since they were linked."""
+    span, body = Span(row.old_start, row.old_end), layer_text(row.old_chunk, row.old_layer)
+    place = (row.new_chunk_id, row.new_layer, Span(row.new_start, row.new_end), row.new_column)
+    if not (new := facts.get(place)) or span.of(body) != row.old_quote:
+        return None
+    old = Fact(
+        row.old_chunk,
+        body,
+        span,
+        layer=Layer(row.old_layer),
+        value=row.old_value,
+        name=row.subject,
+        column=row.old_column,
+    )
+    return Amendment(old, new, frozenset(row.kinds), is_certain=row.status == Status.APPLIED)

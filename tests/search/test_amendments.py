@@ -1,0 +1,52 @@
+"""Stored amendments: who is amended for whom, and what survives."""
+
+import pytest
+
+from apps.search.amendments import in_force
+from apps.tenants.roles import Audience
+
+COURSES = """# 봄 특강 모집 안내
+
+| 강좌 | 요일 | 특강비 | 재료비 |
+|---|---|---|---|
+| 목공 교실 | 화 | 90,000원 | 12,000원 |
+| 코딩 기초 | 목 | 70,000원 | 8,000원 |
+"""
+NOTICE = "# 봄 특강 변경 안내\n\n목공 교실 특강비가 90,000원에서 85,000원으로 인하되었습니다."
+
+
+def standing(school, reader=None):
+    school.settle()
+    with school.scope():
+        found = in_force(reader or school.operator)
+    return [(one.status, one.amendment.old.value, one.amendment.new.value) for one in found]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_order_of_upload_does_not_matter_and_deleting_the_notice_undoes_it(school, order):
+    files = [(COURSES, "특강.md"), (NOTICE, "변경.md")]
+    ids = {name: school.upload(text, name)["id"] for text, name in files[::order]}
+    with school.scope():
+        (found,) = in_force(school.operator)
+    assert (found.status, found.amendment.old.value) == ("applied", "90,000원")
+    assert "85,000원" in found.amendment.new.value
+    school.api.delete(f"/documents/{ids['변경.md']}")
+    assert standing(school) == []
+
+
+def test_a_notice_amends_only_what_has_no_wider_audience(school):
+    students = school.collection(Audience.STUDENTS).id
+    school.upload(COURSES, "특강.md", collection=students)
+    notice = school.upload(NOTICE, "변경.md")
+    assert standing(school) == []
+    school.api.patch(f"/documents/{notice['id']}", json={"collection": str(students)})
+    assert len(standing(school, school.student.actor)) == 1
+
+
+@pytest.mark.parametrize(
+    ("title", "statuses"), [("기숙사 운영 규정", ["proposed"]), ("학칙", []), ("초중등교육법", [])]
+)
+def test_a_notice_never_changes_a_rule_by_itself(school, title, statuses):
+    school.upload(f"# {title}\n\n제1조(귀사) 일요일 귀사 시각은 21:00까지로 한다.", f"{title}.md")
+    school.upload("# 변경 안내\n\n일요일 귀사 시각이 21:00에서 20:00로 변경됩니다.", "변경.md")
+    assert [status for status, *_ in standing(school)] == statuses
