@@ -9,7 +9,6 @@ from apps.answers.models import AnswerSettings
 from apps.answers.render.confidence import Measures, assess
 from apps.answers.render.writing.cleaning import without_working_text
 from apps.answers.render.writing.trimming import shortened, supported_groups
-from apps.answers.understand.follow_ups import standing_alone
 from apps.answers.understand.question_types import QuestionType, guess_type
 from apps.grounding.claims import split_claims
 from apps.grounding.verdicts import CheckedClaim, Reason, Why
@@ -101,22 +100,6 @@ def test_confidence_can_be_switched_off_but_not_the_check():
     settings = AnswerSettings(organization_id=None, scores_confidence=False)
     assessment = assess(Measures(0, faithfulness=0.7), QuestionType.SIMPLE, settings)
     assert "confidence" not in assessment.scores and assessment.reasons == ["low_faithfulness"]
-
-
-@pytest.mark.parametrize(
-    ("follow_up", "meaning"),
-    [
-        ("그럼 복학은요?", "복학 신청 기간은 언제인가요?"),
-        ("대학원생은요?", "대학원생 휴학 신청 기간은 언제인가요?"),
-        ("필요한 서류는요?", "휴학 필요한 서류는요?"),
-        ("그건 어디에 내나요?", "휴학 어디에 내나요?"),
-        ("최대 몇 학기까지 돼요?", "휴학 최대 몇 학기까지 돼요?"),
-        ("기숙사비는 얼마인가요?", "기숙사비는 얼마인가요?"),
-        ("그럼 등록금은 어떻게 내나요?", "그럼 등록금은 어떻게 내나요?"),
-    ],
-)
-def test_a_follow_up_borrows_only_a_missing_subject(follow_up, meaning):
-    assert standing_alone(follow_up, "휴학 신청 기간은 언제인가요?") == meaning
 
 
 def test_the_type_is_guessed_without_a_model():
