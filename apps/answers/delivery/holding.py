@@ -3,10 +3,11 @@
 import random
 from collections.abc import Sequence
 
+from apps.answers.delivery.offices import office_for
 from apps.answers.models import Answer, AnswerSettings
 from apps.jobs.lanes import Lane
 from apps.jobs.queue import enqueue
-from apps.tenants.directory import Contact, department_for
+from apps.tenants.directory import Contact
 
 
 def holds(answer: Answer, status: Answer.Status, reasons: Sequence[str]) -> bool:
@@ -25,5 +26,5 @@ def refer(answer: Answer, status: Answer.Status, reasons: Sequence[str]) -> None
 
 
 def contact_for(answer: Answer) -> Contact | None:
-    department = department_for(answer.resolved_question or answer.question)
+    department = office_for(answer)
     return Contact.of(department) if department else None

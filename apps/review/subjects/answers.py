@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.answers.delivery import releasing
+from apps.answers.delivery.offices import office_for
 from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer, Attempt, ReviewReason
 from apps.answers.web.display import score_parts
@@ -23,7 +24,6 @@ from apps.review.models import Case, Item, Revision
 from apps.review.reasons import Reason
 from apps.tenants import audit
 from apps.tenants.actors import Actor
-from apps.tenants.directory import department_for
 from apps.tenants.refusals import Refusal
 from apps.tenants.roles import Audience
 from apps.tenants.scope import tenant_scope
@@ -59,7 +59,7 @@ def receive(run: Run) -> None:
             is_held=bool(answer.held),
             people=_people_asking(answer),
             collections=list(audiences),
-            department=department_for(answer.resolved_question or answer.question),
+            department=office_for(answer),
         )
         Case.objects.get_or_create(item=item, answer=answer)
         if is_new:
