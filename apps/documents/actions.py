@@ -150,6 +150,8 @@ def _change(
         setattr(document, name, one_line(value) if isinstance(value, str) else value)
     document.edited_fields = sorted({*document.edited_fields, *details})
     document.save()
+    if details.keys() & {"issued_on", "academic_year"} and (version := document.in_force):
+        editions.index_days(version)
 
 
 @transaction.atomic

@@ -87,8 +87,16 @@ def announce(version: Version) -> None:
     """Search needs none of this: it goes by the date. Titles, caches and reviews follow here."""
     document = Document.objects.select_for_update(no_key=True).get(id=version.document_id)
     if document.in_force == version:
+        dated = (document.issued_on, document.academic_year)
         describe(document, version)
+        if dated != (document.issued_on, document.academic_year):
+            index_days(version)
         audit.record(None, "document.in_force", document.id, version=version.number)
+
+
+def index_days(version: Version) -> None:
+    """A day without its year or month takes them from the document's date, so the index follows that."""
+    enqueue("search.index_days", version.id, Lane.BACKGROUND)
 
 
 def describe(document: Document, version: Version) -> None:

@@ -10,7 +10,7 @@ import uuid
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from apps.documents import reading
+from apps.documents import editions, reading
 from apps.documents.access import SEARCHABLE, replacing_versions
 from apps.documents.blocks import Reading, ReadingWarning
 from apps.documents.models import READER, Document, Version
@@ -120,6 +120,7 @@ def _keep_old_reading(version: Version) -> None:
         others = [warning for warning in version.warnings if warning != _NOT_READ_AGAIN]
         version.reader, version.warnings = READER, [*others, _NOT_READ_AGAIN]
         version.save(update_fields=["reader", "warnings"])
+        _derive_again(version)
 
 
 def _confirm(version: Version, found: Reading) -> None:
@@ -131,6 +132,16 @@ def _confirm(version: Version, found: Reading) -> None:
         version.personal_data = kinds
         knowledge.bump()
     version.save(update_fields=["reader", "warnings", "personal_data", "personal_data_cleared"])
+    _derive_again(version)
+
+
+def _derive_again(version: Version) -> None:
+    """The same chunks may now give the document another date, and the index other days."""
+    document = Document.objects.get(id=version.document_id)
+    if document.in_force == version:
+        editions.describe(document, version)
+        knowledge.bump()
+    editions.index_days(version)
 
 
 def _stays_cleared(version: Version, kinds: list[str]) -> bool:

@@ -40,12 +40,7 @@ def index_version(run: Run) -> None:
             | Q(entity_author=EntityAuthor.REVIEWER)
         ).order_by("position")
     )
-    terms = [
-        found
-        for start in range(0, len(chunks), _TERMS_BATCH)
-        for found in _terms(chunks[start : start + _TERMS_BATCH], inference(Priority.READING))
-    ]
-    dated = day_terms(version, chunks)
+    terms, dated = _terms_in_batches(chunks), day_terms(version, chunks)
     terms = [[*found, *dated.get(chunk, ())] for chunk, found in zip(chunks, terms, strict=True)]
     known = _known_vectors(version)
     with run.finishing():
@@ -114,6 +109,35 @@ def reindex_chunk(run: Run) -> None:
         else:
             _store_vectors([entry], vectors, model)
         knowledge.bump()
+
+
+def index_days(run: Run) -> None:
+    """Work out anew which days a version's chunks are for. Its vectors and its status stay."""
+    version = Version.objects.get(id=run.subject_id)
+    indexed = version.chunks.filter(id__in=Entry.objects.values("chunk")).order_by("position")
+    dated = {chunk: days for chunk, days in day_terms(version, list(indexed)).items() if days}
+    terms = _terms_in_batches(list(dated))
+    with run.finishing():
+        segments = Segment.objects.select_for_update(no_key=True)
+        if not dated or not (segment := segments.filter(version=version).first()):
+            return
+        entries = segment.entries.filter(chunk__in=dated).select_related("chunk")
+        present = {entry.chunk_id: entry for entry in entries}
+        for (chunk, days), found in zip(dated.items(), terms, strict=True):
+            entry, new = present.get(chunk.id), [*found, *days]
+            # A change made meanwhile has queued its own job.
+            if entry and wording.keyword_text(entry.chunk) == wording.keyword_text(chunk):
+                segment.total_length += len(new) - postings.rewrite(segment, entry.id, new)
+        segment.save()
+        knowledge.bump()
+
+
+def _terms_in_batches(chunks: list[Chunk]) -> list[list[str]]:
+    return [
+        found
+        for start in range(0, len(chunks), _TERMS_BATCH)
+        for found in _terms(chunks[start : start + _TERMS_BATCH], inference(Priority.READING))
+    ]
 
 
 def _terms(chunks: list[Chunk], models: Inference) -> list[list[str]]:
