@@ -3,9 +3,12 @@
 from pathlib import Path
 
 from django.core.files import File
+from django.core.files.base import ContentFile
+from django.utils import timezone
 
 from apps.documents.actions import upload_document
 from apps.documents.collections import create_collection
+from apps.operations.demo_notices import notices
 from apps.tenants.actors import Actor
 from apps.tenants.directory import save_department
 from apps.tenants.models import Department
@@ -29,7 +32,7 @@ def furnish(actor: Actor) -> None:
             name="장학복지팀",
             phone="02-0000-0102",
             location="학생회관 201호",
-            topics=["장학", "학자금", "기숙사"],
+            topics=["장학", "학자금", "기숙사", "식단", "체육관"],
         ),
         Department(
             name="재무팀",
@@ -56,3 +59,5 @@ def furnish(actor: Actor) -> None:
     for path in sorted(LIBRARY.glob("*.md")):
         with path.open("rb") as file:
             upload_document(actor, File(file, path.name), collection.id)
+    for name, text in notices(timezone.localdate()).items():
+        upload_document(actor, ContentFile(text.encode(), name), collection.id)
