@@ -20,7 +20,7 @@ ENDINGS = ["answer.finished", "exam.finished", "report.finished"]
 _WRITING = "kind IN ('answers.answer', 'exams.write', 'reports.write')"
 # What each job asks the model when nothing interrupts it.
 CALLS = {
-    "answers": Counter(["Plan", "draft", "Grade"]),
+    "answers": Counter(["draft", "Grade"]),
     "exams": Counter(["Research", "passage", "Anchors", "WrittenQuestions"])
     + Counter(["Solutions", "Guesses", "Review"])
     + Counter(HandOff=5, SearchLibrary=2),
@@ -105,7 +105,7 @@ def test_each_job_ends_once_with_its_result(killed):
     answer, exam, report = resumed.results()
     assert (answer["status"], exam["run"]["status"], report["status"]) == ("held", "done", "held")
     assert resumed.rows("held->>'mode'", "answers_answer") == [("written",)]
-    assert resumed.rows("number, jsonb_array_length(calls)", "answers_attempt") == [(1, 3)]
+    assert resumed.rows("number, jsonb_array_length(calls)", "answers_attempt") == [(1, 2)]
     assert resumed.rows("number, approval", "exams_revision") == [(1, "submitted")]
     assert resumed.rows("name", "reports_variant") == [("quick",)]
     assert report["text"].count("14일") == 1

@@ -51,5 +51,4 @@ class Writers:
         self.answered.append(name)
         if request.schema in ("ResearchPlan", "StatedClaims"):
             return self._report(request)
-        plan = {"question_type": "simple", "standalone": QUESTION, "in_rule_words": QUESTION}
-        return {"Plan": plan, "draft": ANSWER, "Grade": PASSING}.get(name) or self._exam(request)
+        return {"draft": ANSWER, "Grade": PASSING}.get(name) or self._exam(request)

@@ -50,6 +50,8 @@ class Request:
     user: str
     images: tuple[Image, ...] = ()
     exchanges: tuple[Exchange, ...] = ()
+    shared: int = 0
+    """How many characters at the start of `user` many requests have in common, and may cache."""
 
     def with_results(self, reply: Reply, results: Mapping[str, str]) -> Self:
         """The request continued with what each of the reply's tool calls gave, by the call's id."""

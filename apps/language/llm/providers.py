@@ -116,11 +116,15 @@ def _compatible(common: dict[str, Any], schema: type[BaseModel] | None) -> ChatO
     return ChatOpenAI(**common, use_responses_api=False, extra_body=body, http_socket_options=())
 
 
+def _for_the_cache(text: str) -> dict[str, Any]:
+    return {"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}
+
+
 def _messages(request: Request, *, cached: bool) -> list[BaseMessage]:
     system: Any = request.system
     user: Any = mask_resident_numbers(request.user)
     if cached:
-        system = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+        system = [_for_the_cache(system)]
     if request.images:
         user = [
             *(
@@ -132,6 +136,11 @@ def _messages(request: Request, *, cached: bool) -> list[BaseMessage]:
                 for image in request.images
             ),
             {"type": "text", "text": user},
+        ]
+    elif cached and request.shared:
+        user = [
+            _for_the_cache(mask_resident_numbers(request.user[: request.shared])),
+            {"type": "text", "text": mask_resident_numbers(request.user[request.shared :])},
         ]
     messages: list[BaseMessage] = [SystemMessage(system), HumanMessage(user)]
     for exchange in request.exchanges:

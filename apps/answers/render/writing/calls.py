@@ -5,26 +5,28 @@ import hashlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.utils import timezone
 from pydantic import BaseModel
 
 from apps.answers.delivery import notices
 from apps.answers.models import Answer
-from apps.answers.render.writing.evidence import Findings
+from apps.answers.render.writing.evidence import Findings, context_of
 from apps.answers.render.writing.faults import Fault
+from apps.answers.resolve.turns import Resolution
 from apps.answers.understand.question_types import LENGTHS, QuestionType
 from apps.answers.visitors import token_share
 from apps.documents.school_year import spelled_out
+from apps.evidence.labels import day_text
 from apps.jobs.running import Run
 from apps.language.llm.client import WritingModel
 from apps.language.llm.configuration import ModelRole
 from apps.language.llm.masking import mask_personal
 from apps.language.llm.messages import Reply, Request
 from apps.language.llm.prompts import Trusted, fenced, load_prompt
+from apps.language.values.days import Days
 from apps.tenants import metering
 from apps.tenants.models import Purpose
 
-_DRAFT = "draft.v1"
+_DRAFT = "draft.v2"
 _STRICTER = ("strict.v1", "strictest.v1")
 MOST_ATTEMPTS = 1 + len(_STRICTER)
 # A few fields, with room to think first.
@@ -80,7 +82,7 @@ class Calls:
                 lines.append("A: " + turn.body.partition("\n")[0])
         request = load_prompt(__file__, "plan.v1").fill(
             conversation=fenced(mask_personal("\n".join(lines)), "CONVERSATION"),
-            question=_question(self._answer.question),
+            question=self._question(self._answer.question),
         )
 
         def call() -> tuple[Any, Reply]:
@@ -93,14 +95,19 @@ class Calls:
 
     def draft(self, number: int, findings: Findings, faults: Sequence[Fault]) -> str:
         shortest, longest = LENGTHS[QuestionType(self._answer.question_type)]
+        context = context_of(findings.sources)
         request = load_prompt(__file__, _DRAFT).fill(
-            context=findings.context(),
-            question=_question(self._answer.resolved_question),
+            context=context,
+            found=findings.found(),
+            days=self._days(findings.resolution),
+            question=self._question(self._answer.resolved_question),
             language=_LANGUAGES[self._answer.language],
             shortest=shortest,
             longest=longest,
             not_found=notices.not_found(),
         )
+        if findings.is_whole_library:
+            request = dataclasses.replace(request, shared=len(context))
         if self._instruction:
             wish = fenced(mask_personal(self._instruction), "INSTRUCTION")
             added = load_prompt(__file__, "reviewer.v1").fill(instruction=wish)
@@ -122,9 +129,10 @@ class Calls:
         return self._once(request, call)
 
     def grade(self, findings: Findings, text: str) -> Grade:
-        request = load_prompt(__file__, "grade.v1").fill(
-            context=findings.context(),
-            question=_question(self._answer.resolved_question),
+        request = load_prompt(__file__, "grade.v2").fill(
+            context=context_of(findings.read_for(text)),
+            days=self._days(findings.resolution),
+            question=self._question(self._answer.resolved_question),
             answer=fenced(text, "ANSWER"),
         )
 
@@ -135,6 +143,20 @@ class Calls:
             return grade.model_dump_json(), reply
 
         return Grade.model_validate_json(self._once(request, call))
+
+    def _question(self, text: str) -> Trusted:
+        """With 올해 and 이번 학기 spelled out, as a school's year begins in March."""
+        return fenced(spelled_out(mask_personal(text), self._answer.day), "QUESTION")
+
+    def _days(self, resolution: Resolution) -> str:
+        """Code works out what 내일 and 다음 주 mean. A model miscounts days."""
+        today = self._answer.day
+        lines = [f"Today: {today.year}년 {day_text(Days(today, today))}"]
+        for question in (part.question for part in resolution.parts):
+            if when := question.when:
+                meant = f"{when.days.first.year}년 " * (not when.days.is_any_year)
+                lines.append(f"{when.span.of(question.text)} = {meant}{day_text(when.days)}")
+        return "\n".join(dict.fromkeys(lines))
 
     def _once(self, request: Request, call: Callable[[], tuple[Any, Reply]]) -> str:
         def made() -> dict[str, Any]:
@@ -154,8 +176,3 @@ class Calls:
             self._steps.add(step)
             self._made.append(stored["record"])
         return str(stored["output"])
-
-
-def _question(text: str) -> Trusted:
-    # The model does not know today's date, so 올해 and 이번 학기 are spelled out for it.
-    return fenced(spelled_out(mask_personal(text), timezone.localdate()), "QUESTION")

@@ -1,23 +1,24 @@
 """Find the passages that a draft may use, and lay them out for a prompt."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from apps.answers.render.outcomes import read_for
+from apps.answers.render.writing.reach import Reach, loaded, may_be_sent
 from apps.answers.resolve.turns import Resolution
 from apps.checks.library import passage_of
 from apps.documents.authority import Authority
 from apps.documents.models import Chunk
-from apps.grounding.claims import CITATION_MARK
+from apps.evidence.facts import Fact
+from apps.evidence.labels import day_text
+from apps.grounding.claims import CITATION_MARK, split_claims
 from apps.grounding.passages import Passage
 from apps.language.llm.prompts import Trusted, fenced
 from apps.language.text import one_line
-from apps.search.copies import Corrections
 from apps.tenants.actors import Actor
 
-# Enough for a rule, its 부칙 and a notice on it. Each further one mostly adds ways to go wrong.
-_MOST_PASSAGES = 8
 # An answer from a passage that only the model chose is below every floor, and so is reviewed.
 _UNFOUND_STRENGTH = 0.6
 
@@ -56,18 +57,41 @@ class Findings:
     resolution: Resolution
     """What would be said without a model."""
     sources: list[Source]
+    """In the order of their numbers."""
+    near: list[int]
+    """The numbers of those that were found for the question, the best first."""
     must_stay_local: bool
     """The best evidence is in a collection that is kept away from the model."""
-
-    @property
-    def passages(self) -> list[Passage]:
-        return [source.passage for source in self.sources]
+    is_whole_library: bool
 
     def source(self, number: int) -> Source:
         return self.sources[number - 1]
 
-    def context(self) -> Trusted:
-        return fenced("\n\n".join(map(_described, self.sources)))
+    def read_for(self, text: str) -> list[Source]:
+        """The nearest, and any other that the text cites. The rest of a whole library is left out."""
+        cited = (number for claim in split_claims(text) for number in claim.cited)
+        numbers = dict.fromkeys([*self.near, *cited])
+        return [self.source(number) for number in numbers if 0 < number <= len(self.sources)]
+
+    def passages_for(self, text: str) -> list[Passage]:
+        return [source.passage for source in self.read_for(text)]
+
+    def found(self) -> Trusted:
+        """The facts that an answer without a model would give, with the days that code worked out."""
+        numbers = {source.chunk.id: source.passage.number for source in self.sources}
+        lines = [
+            f"[{numbers[fact.chunk.id]}] {_told(fact)}"
+            for part in self.resolution.answered
+            for fact in part.finding.facts
+            if fact.chunk.id in numbers
+        ]
+        if self.is_whole_library and self.near:
+            lines.append(f"Nearest passages: {', '.join(map(str, self.near))}")
+        return fenced("\n".join(lines), "FOUND")
+
+
+def context_of(sources: Sequence[Source]) -> Trusted:
+    return fenced("\n\n".join(map(_described, sources)))
 
 
 def find(reader: Actor, resolution: Resolution, restated: Resolution | None = None) -> Findings:
@@ -77,39 +101,36 @@ def find(reader: Actor, resolution: Resolution, restated: Resolution | None = No
         for part in reversed(parts)
         for fact in part.finding.facts
     }
-    near = [chunk.id for one in (resolution, restated) if one for chunk in read_for(one)]
-    order = list(
-        dict.fromkeys([*(f.chunk.id for part in parts for f in part.finding.facts), *near])
-    )
-    loaded = Chunk.objects.select_related("version__document__collection").in_bulk(order)
-    chunks = [loaded[chunk_id] for chunk_id in order if chunk_id in loaded]
-    allowed = _with_corrections(reader, list(filter(_may_be_sent, chunks)))
+    order = [fact.chunk.id for part in parts for fact in part.finding.facts]
+    order += [chunk.id for one in (resolution, restated) if one for chunk in read_for(one)]
+    by_id, reach = loaded().in_bulk(order), Reach(reader)
+    near = reach.near(by_id[chunk_id] for chunk_id in dict.fromkeys(order) if chunk_id in by_id)
+    library = reach.small_library()
+    numbers = {chunk: at for at, chunk in enumerate(dict.fromkeys([*library, *near]), 1)}
     relevant = strengths.keys() | {chunk.id for part in parts for chunk in part.finding.relevant}
     sources = [
         Source(
             chunk,
-            passage_of(chunk, number, relevant=chunk.id in relevant or number == 1),
+            passage_of(chunk, number, relevant=chunk.id in relevant),
             strengths.get(chunk.id, _UNFOUND_STRENGTH),
         )
-        for number, chunk in enumerate(allowed[:_MOST_PASSAGES], 1)
+        for chunk, number in numbers.items()
     ]
-    withheld = {chunk.id for chunk in chunks if not _may_be_sent(chunk)}
+    withheld = {chunk.id for chunk in by_id.values() if not may_be_sent(chunk)}
     own = (fact for part in resolution.parts for fact in part.finding.facts)
-    return Findings(resolution, sources, any(fact.chunk.id in withheld for fact in own))
+    return Findings(
+        resolution,
+        sources,
+        [numbers[chunk] for chunk in near],
+        any(fact.chunk.id in withheld for fact in own),
+        bool(library),
+    )
 
 
-def _may_be_sent(chunk: Chunk) -> bool:
-    return chunk.version.document.collection.allows_writing_model
-
-
-def _with_corrections(reader: Actor, chunks: list[Chunk]) -> list[Chunk]:
-    """A copy of a corrected rule comes after its correction, or not at all."""
-    corrections, kept = Corrections(reader), []
-    for chunk in chunks:
-        found = corrections.of_copies_in(chunk)
-        if all(one.is_readable and _may_be_sent(one.chunk) for one in found):
-            kept += [*(one.chunk for one in found), chunk]
-    return list(dict.fromkeys(kept))
+def _told(fact: Fact[Chunk]) -> str:
+    labels = dict.fromkeys(filter(None, (*map(day_text, fact.days), *fact.keys, fact.name)))
+    told = ": ".join(filter(None, (" / ".join(labels), fact.value or fact.text)))
+    return CITATION_MARK.sub(r" (\1)", one_line(told))
 
 
 def _described(source: Source) -> str:

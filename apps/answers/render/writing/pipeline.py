@@ -1,7 +1,7 @@
 """The graph that writes an answer.
 
-plan -> retrieve -> write -> verify -> trim -> grade -> settle -> the written answer
-                      ^---------------------------------' '-----> decline, or fall back
+retrieve -> (plan) -> write -> verify -> trim -> grade -> settle -> the written answer
+                        ^---------------------------------' '-----> decline, or fall back
 """
 
 import dataclasses
@@ -38,11 +38,12 @@ from apps.tenants.actors import Actor
 _FAILURES = (failures.ModelFailure, OutOfTokens)
 # The provider is up, and only this reply is of no use.
 _BAD_REPLIES = (failures.CutOff, failures.Malformed)
+# A follow-up whose reading found less than this may have been misread.
+_READ_RIGHTLY = 0.75
 _MOST_STEPS = 4 + 5 * MOST_ATTEMPTS
 
 
 class State(TypedDict, total=False):
-    restated: str
     findings: Findings
     draft: Draft
     fallback: Fallback
@@ -70,11 +71,11 @@ class Pipeline:
 
     def outcome(self) -> Outcome:
         graph: Any = StateGraph(State)
-        steps = (self.plan, self.retrieve, self.write, self.verify, self.trim, self.grade)
+        steps = (self.retrieve, self.plan, self.write, self.verify, self.trim, self.grade)
         for step in (*steps, self.settle, self.decline, self.fall_back):
             graph.add_node(step.__name__, step)
-        graph.add_edge(START, "plan").add_edge("plan", "retrieve")
-        graph.add_conditional_edges("retrieve", self._after_retrieving)
+        graph.add_edge(START, "retrieve").add_conditional_edges("retrieve", self._after_retrieving)
+        graph.add_conditional_edges("plan", self._after_planning)
         for check, following in (("write", "verify"), ("verify", "trim"), ("trim", "grade")):
             graph.add_conditional_edges(check, _stands, {True: following, False: "settle"})
         graph.add_edge("grade", "settle").add_conditional_edges("settle", self._after_settling)
@@ -82,10 +83,23 @@ class Pipeline:
             graph.add_edge(ending, END)
         forbid_tracing()
         state: State = graph.compile().invoke({}, {"recursion_limit": _MOST_STEPS})
-        read = [each.chunk for each in state["findings"].sources] or read_for(self._resolution)
+        sources = state["findings"].read_for(state.get("draft", Draft(0)).text)
+        read = [each.chunk for each in sources] or read_for(self._resolution)
         return replace(state["outcome"], read=read, first_draft=self._first_draft)
 
     def _after_retrieving(self, state: State) -> str:
+        """A plan is a third call, so it is made only where code has not understood the question."""
+        found = self._resolution
+        if "fallback" in state:
+            return "fall_back"
+        if self._turns and (not found.answered or found.strength < _READ_RIGHTLY):
+            return "plan"
+        # In a library that goes whole, other words would find nothing more.
+        if not found.answered and not state["findings"].is_whole_library:
+            return "plan"
+        return self._after_planning(state)
+
+    def _after_planning(self, state: State) -> str:
         return "fall_back" if "fallback" in state or not state["findings"].sources else "write"
 
     def _after_settling(self, state: State) -> str:
@@ -95,6 +109,9 @@ class Pipeline:
             return "decline"
         return "write" if state["draft"].faults else END
 
+    def retrieve(self, state: State) -> State:
+        return self._found(self._resolution)
+
     def plan(self, state: State) -> State:
         try:
             plan = self._calls.plan(self._turns)
@@ -103,13 +120,16 @@ class Pipeline:
         except _FAILURES as failure:
             return {"fallback": _fallback_for(failure)}
         self._answer.question_type = plan.question_type
-        if self._turns and (standalone := _as_query(plan.standalone)):
+        resolution, standalone = self._resolution, _as_query(plan.standalone)
+        if self._turns and standalone not in ("", resolution.question):
             self._answer.resolved_question = standalone
-        return {"restated": _as_query(plan.in_rule_words)}
+            resolution = self._desk.resolve([standalone])
+        restated = _as_query(plan.in_rule_words)
+        is_new = restated not in ("", resolution.question)
+        return self._found(resolution, self._desk.resolve([restated]) if is_new else None)
 
-    def retrieve(self, state: State) -> State:
-        restated = self._desk.resolve([state["restated"]]) if state.get("restated") else None
-        findings = find(self._reader, self._resolution, restated)
+    def _found(self, resolution: Resolution, restated: Resolution | None = None) -> State:
+        findings = find(self._reader, resolution, restated)
         if findings.must_stay_local:
             return {"findings": findings, "fallback": Fallback.KEPT_LOCAL}
         return {"findings": findings}
@@ -149,7 +169,9 @@ class Pipeline:
             grade = self._calls.grade(findings, draft.shown)
         except _FAILURES as failure:
             return _failed(draft, failure, retry=False)
-        known = set(grade.disagreeing_passages) & {one.number for one in findings.passages}
+        known = set(grade.disagreeing_passages) & {
+            one.number for one in findings.passages_for(draft.shown)
+        }
         draft = replace(draft, disagreeing=sorted(known) if len(known) > 1 else [])
         cited = {number for sentence in draft.sentences for number in sentence.claim.citations}
         if not grade.answers_question:
@@ -169,7 +191,7 @@ class Pipeline:
         stored = {
             "model": self._calls.writer,
             "prompt_version": draft_version(draft.number),
-            "evidence": [source.as_json() for source in state["findings"].sources],
+            "evidence": [source.as_json() for source in state["findings"].read_for(draft.text)],
             "draft": draft.reply,
             "claims": [claim.as_json() for claim in draft.report.claims],
             "scores": draft.report.scores(),

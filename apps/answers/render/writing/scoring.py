@@ -20,12 +20,14 @@ def written(answer: Answer, draft: Draft, findings: Findings, settings: AnswerSe
         max(findings.source(number).strength for number in cited),
         any(citation.layer == Layer.HUMAN_FEEDBACK for citation in shown.citations),
         report.faithfulness,
-        len(cited & report.relevant) / len(report.relevant),
+        len(cited & report.relevant) / len(report.relevant) if report.relevant else 1.0,
         sum(not claim.is_supported for claim in report.claims),
     )
     assessment = assess(measures, question_type, settings)
     lines, reasons, contact = [shown.text], list(assessment.reasons), None
     lines += notices.expired(findings.source(number).chunk for number in sorted(cited))
+    if draft.has_gap:
+        lines.append(notices.item_left_out())
     if draft.disagreeing:
         lines += disagreement([findings.source(number) for number in draft.disagreeing])
         reasons.append(ReviewReason.SOURCES_DISAGREE)
