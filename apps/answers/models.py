@@ -46,7 +46,7 @@ class Withdrawal(models.TextChoices):
     """Why a reader may no longer see an answer that they were given."""
 
     DELETED = "deleted", _("근거 문서가 지워졌습니다.")
-    CLOSED = "closed", _("학교가 근거 문서의 공개 범위를 바꾸었습니다.")
+    CLOSED = "closed", _("근거 문서의 공개 범위가 바뀌었습니다.")
     ROLE_CHANGED = "role_changed", _("질문한 뒤에 역할이 바뀌어 읽을 수 있는 범위가 줄었습니다.")
 
 
@@ -173,12 +173,26 @@ class Answer(TenantModel):
         return self.status not in (self.Status.QUEUED, self.Status.RUNNING)
 
     @property
+    def is_courtesy(self) -> bool:
+        """It only returns a greeting or thanks. `COURTESY` is the same for a query."""
+        is_quoted = self.status == self.Status.ANSWERED and self.mode == self.Mode.QUOTED
+        return is_quoted and not self.claims and not self.scores
+
+    @property
+    def is_small_talk(self) -> bool:
+        """A courtesy or a question back: there is nothing in it yet to be right or wrong."""
+        return self.is_courtesy or bool(self.choices)
+
+    @property
     def is_written(self) -> bool:
         return self.mode == self.Mode.WRITTEN
 
     @property
     def review_reason_labels(self) -> list[str]:
         return [str(ReviewReason(reason).label) for reason in self.review_reasons]
+
+
+COURTESY = models.Q(status=Answer.Status.ANSWERED, mode=Answer.Mode.QUOTED, claims=[], scores={})
 
 
 class Citation(TenantRow):

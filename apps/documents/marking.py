@@ -1,16 +1,26 @@
 """Lay chunks out for reading, with a quoted span marked."""
 
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from apps.documents.models import Chunk
 from apps.evidence.tables.mending import mended
 from apps.language.sentences import Span
 
 
+class Cell(NamedTuple):
+    text: str
+    height: int
+    width: int
+    is_unsure: bool
+    """OCR was not sure of it."""
+    is_marked: bool
+
+
 @dataclass(frozen=True)
 class Row:
-    cells: list[tuple[str, int, int, bool]]
-    """Text, rows spanned, columns spanned, and whether OCR is unsure of it."""
+    cells: list[Cell]
     is_header: bool
     is_marked: bool
 
@@ -21,6 +31,8 @@ class Shown:
     opens_article: bool = False
     """Its heading has no chunk of its own and must be printed above it."""
     mark: Span | None = None
+    columns: Collection[int] = ()
+    """The cells to mark in a marked row."""
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -37,43 +49,59 @@ class Shown:
     @property
     def rows(self) -> list[Row]:
         """A table's rows as they are drawn, with merged cells spanning."""
-        names, *body = self.chunk.table or [[]]
-        layout = self.chunk.layout or {"head": [names], "merges": []}
-        depth, grid = len(layout["head"]), layout["head"] + body
-        spans = {(row, column): (height, width) for row, column, height, width in layout["merges"]}
-        covered = {
-            (row + down, column + across)
-            for (row, column), (height, width) in spans.items()
-            for down in range(height)
-            for across in range(width)
-            if down or across
-        }
-        unsure = {(depth + row - 1 if row else 0, at) for row, at in layout.get("unsure", ())}
-        if self.mended:
-            unsure = set()
-        before, inside, _after = self.parts
-        first = depth + before.count("\n")
-        marked = range(first, first + inside.count("\n") + 1) if inside else range(0)
-        return [
-            Row(
-                [
-                    (text, *spans.get((at, column), (1, 1)), (at, column) in unsure)
-                    for column, text in enumerate(cells)
-                    if (at, column) not in covered
-                ],
-                at < depth,
-                at in marked,
-            )
-            for at, cells in enumerate(grid)
-        ]
+        chunk, layout = self.chunk, self.chunk.layout
+        if layout and self.mended:
+            layout = {**layout, "unsure": ()}
+        return marked_rows(chunk.table or [[]], layout, chunk.text, self.mark, self.columns)
+
+
+def marked_rows(
+    table: Sequence[Sequence[str]],
+    layout: Mapping[str, Any] | None,
+    text: str,
+    mark: Span | None,
+    columns: Collection[int] = (),
+) -> list[Row]:
+    """`text` has one line for each row. Without `columns`, the marked rows are marked whole."""
+    names, *body = table
+    layout = layout or {"head": [names] if any(names) else [], "merges": []}
+    depth, grid = len(layout["head"]), layout["head"] + body
+    spans = {(row, column): (height, width) for row, column, height, width in layout["merges"]}
+    anchors = {
+        (row + down, column + across): (row, column)
+        for (row, column), (height, width) in spans.items()
+        for down in range(height)
+        for across in range(width)
+    }
+    unsure = {(depth + row - 1 if row else 0, at) for row, at in layout.get("unsure", ())}
+    start, end = mark or (0, 0)
+    first, inside = depth + text[:start].count("\n"), text[start:end]
+    rows = range(first, first + inside.count("\n") + 1) if inside else range(0)
+    places = ((row, column) for row in rows for column in columns or range(len(names)))
+    marked = {anchors.get(place, place) for place in places}
+    return [
+        Row(
+            [
+                Cell(cell, *spans.get(place, (1, 1)), place in unsure, place in marked)
+                for column, cell in enumerate(cells)
+                if anchors.get(place := (at, column), place) == place
+            ],
+            at < depth,
+            at in rows,
+        )
+        for at, cells in enumerate(grid)
+    ]
 
 
 def laid_out(
-    chunks: list[Chunk], marked: Chunk | None = None, mark: Span | None = None
+    chunks: list[Chunk],
+    marked: Chunk | None = None,
+    mark: Span | None = None,
+    columns: Collection[int] = (),
 ) -> list[Shown]:
     shown, path = [], chunks[0].heading_path[:1] if chunks else []
     for chunk in chunks:
         opens = chunk.heading_path != path and not chunk.category.startswith("heading")
-        shown.append(Shown(chunk, opens, mark if chunk == marked else None))
+        shown.append(Shown(chunk, opens, mark if chunk == marked else None, columns))
         path = chunk.heading_path
     return shown

@@ -21,12 +21,16 @@ _CHUNKS_AROUND = 2
 def passage_page(
     request: HttpRequest, reader: Actor, chunk_id: uuid.UUID, **frame: Any
 ) -> HttpResponse:
-    """`start` and `end` in the query mark a quote. `frame` is what a public page adds around it."""
+    """`start` and `end` in the query mark a quote, and each `cell` a column of it.
+
+    `frame` is what a public page adds around it.
+    """
     chunk = one(readable_chunks(reader).select_related("version__document"), id=chunk_id)
     try:
         start, end = sorted(max(0, int(request.GET[name])) for name in ("start", "end"))
+        columns = set(map(int, request.GET.getlist("cell")))
     except (KeyError, ValueError):
-        start, end = 0, len(chunk.text)
+        start, end, columns = 0, len(chunk.text), set()
     is_in_force = versions_in_force(reader).filter(id=chunk.version_id).exists()
     # An edition is often made to take something out, so a replaced one shows only what was cited.
     may_browse = is_in_force or reader.is_staff
@@ -38,7 +42,7 @@ def passage_page(
         "is_in_force": is_in_force,
         "may_browse": may_browse,
         "may_download": may_browse and may_download(reader, chunk.version),
-        "shown": laid_out(list(neighbours), chunk, Span(start, end)),
+        "shown": laid_out(list(neighbours), chunk, Span(start, end), columns),
         "page_number": chunk.position // CHUNKS_PER_PAGE + 1,
     }
     return render(request, "documents/passage.html", context | frame)

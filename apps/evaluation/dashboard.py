@@ -11,7 +11,7 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Tex
 from django.db.models.functions import Coalesce, Length, NullIf, TruncDate
 from django.utils import timezone
 
-from apps.answers.models import Answer
+from apps.answers.models import COURTESY, Answer
 from apps.answers.understand.question_types import QuestionType
 from apps.evaluation import access
 from apps.evaluation.figures import METRICS
@@ -94,7 +94,8 @@ def dashboard(
         chosen = next((last.question_set for last in done[:1]), None)
     first_day = timezone.localdate() - datetime.timedelta(days=days - 1)
     since = timezone.make_aware(datetime.datetime.combine(first_day, datetime.time.min))
-    asked = Answer.objects.filter(is_sensitive=False, created_at__gte=since)
+    # A greeting is no answer, and a question back is no gap.
+    asked = Answer.objects.filter(~COURTESY, choices=[], is_sensitive=False, created_at__gte=since)
     answered = asked.filter(status=Answer.Status.ANSWERED).order_by("-created_at")
     measures = answered.values_list("question_type", Length("body"), "scores__confidence")
     return Dashboard(

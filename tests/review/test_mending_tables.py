@@ -23,7 +23,7 @@ def test_a_mended_cell_is_answered_and_can_be_taken_back(school):
     assert feedback(school, document) == [MENDED]
     answer = school.ask("탁구 수강료는 얼마인가요?")["text"]
     assert "33,000원" in answer and "30,000원" not in answer
-    assert "학교가 바로잡은 표" in school.student.get("passage", chunk["id"]).text
+    assert "담당자가 바로잡은 표" in school.student.get("passage", chunk["id"]).text
 
     late = mend(school.owner, chunk, **{"cell-2-2": "47,000원"})
     assert late.status_code == 400 and 'value="47,000원"' in late.text

@@ -18,7 +18,7 @@ def not_found() -> str:
 
 def only_deferred() -> str:
     return _(
-        "관련 규정은 자세한 내용을 다른 곳에서 정하도록 하고 있고, 그 내용은 올라와 있지 않습니다."
+        "관련 문서는 자세한 내용을 다른 곳에서 정하도록 하고 있고, 그 내용은 올라와 있지 않습니다."
     )
 
 
@@ -56,6 +56,10 @@ def partly_found() -> str:
     return _("질문 가운데 일부는 제공된 자료에서 찾을 수 없습니다.")
 
 
+def item_left_out() -> str:
+    return _("확인하지 못한 항목은 뺐습니다. 전체는 근거에서 확인해 주세요.")
+
+
 def greeting() -> str:
     return _("안녕하세요. 궁금한 것을 편하게 물어보세요.")
 
@@ -88,7 +92,7 @@ def changed_by(facts: Iterable[Fact[Chunk]]) -> list[str]:
 
 
 def sources_disagree() -> str:
-    return _("아래 문서들의 내용이 서로 달라 확인이 필요합니다. 상위 규정부터 적었습니다.")
+    return _("아래 문서들의 내용이 서로 달라 확인이 필요합니다. 우선하는 문서부터 적었습니다.")
 
 
 def who_reads(*, of_disclosures: str, uses_model: bool, retention_days: int | None) -> str:

@@ -14,11 +14,14 @@ from apps.answers.delivery.withdrawal import as_shown
 from apps.answers.models import Answer, AnswerSettings, Citation
 from apps.answers.pipeline import uses_model
 from apps.documents.access import readable_chunks
-from apps.documents.marking import laid_out
+from apps.documents.marking import laid_out, marked_rows
 from apps.documents.timeliness import period_note
 from apps.evidence.layers import Layer
+from apps.evidence.tables.mending import mended
+from apps.language.sentences import Span
 from apps.search.statements import layer_text
 from apps.tenants.actors import Actor
+from apps.tenants.models import Organization
 from apps.tenants.refusals import Refusal, one
 
 _PARTS = {
@@ -29,12 +32,30 @@ _PARTS = {
     "coverage": _("관련 근거를 쓴 비율"),
     "unverified": _("확인하지 못해 뺀 문장"),
 }
+_EXAMPLES = {
+    Organization.Kind.SCHOOL: _("예: 내일 급식은 뭐예요?"),
+    Organization.Kind.UNIVERSITY: _("예: 휴학 신청 기간은 언제인가요?"),
+    Organization.Kind.ACADEMY: _("예: 중2 수학 수강료는 얼마예요?"),
+}
+# "- 원서", "2. 원서", "2) 원서" or "② 원서", but not the date "12. 23.까지"
+_MARKER = re.compile(r"(-|\d\d?[.)](?! \d\d?\.)|[①-⑳]) ")
 
 
 @dataclass(frozen=True)
 class Line:
     text: str
     citations: list[Citation]
+    marker: str = ""
+    """What set it off as an item of a list: a dash, or a number that is shown."""
+
+    @classmethod
+    def of(cls, text: str, citations: list[Citation]) -> "Line":
+        found = _MARKER.match(text)
+        return cls(text[found.end() :], citations, found[1]) if found else cls(text, citations)
+
+    @property
+    def list_kind(self) -> str:
+        return self.marker and ("bullets" if self.marker == "-" else "numbered")
 
 
 def lines(answer: Answer) -> list[Line]:
@@ -45,9 +66,9 @@ def lines(answer: Answer) -> list[Line]:
         found = re.fullmatch(r"(.*) ((?:\[\d+\])+)", line)
         numbers = re.findall(r"\d+", found[2]) if found else []
         if found and all(number in by_number for number in numbers):
-            shown.append(Line(found[1], [by_number[number] for number in numbers]))
+            shown.append(Line.of(found[1], [by_number[number] for number in numbers]))
         else:
-            shown.append(Line(line, []))
+            shown.append(Line.of(line, []))
     return shown
 
 
@@ -57,6 +78,10 @@ def who_reads(actor: Actor) -> str:
         uses_model=uses_model(actor.organization),
         retention_days=AnswerSettings.current().retention_days,
     )
+
+
+def example(actor: Actor) -> str:
+    return str(_EXAMPLES[Organization.Kind(actor.organization.kind)])
 
 
 def score_parts(parts: dict[str, float]) -> list[tuple[str, float]]:
@@ -78,8 +103,11 @@ def source_context(actor: Actor, answer: Answer, number: int) -> dict[str, Any]:
         raise Refusal("withdrawn", answer.body, 410)
     citation = one(answer.citations.all(), number=number)
     chunk = one(readable_chunks(actor), id=citation.chunk_id)
+    is_feedback, span = citation.layer == Layer.HUMAN_FEEDBACK, Span(citation.start, citation.end)
+    table = mended(chunk.table, citation.layer_text) if is_feedback else None
     return {
         "citation": citation,
+        "rows": table and marked_rows(table, None, citation.layer_text, span, citation.columns),
         "chunk": chunk,
         "shown": laid_out([chunk]),
         "has_changed": citation.layer_text not in ("", layer_text(chunk, citation.layer)),
@@ -105,4 +133,5 @@ def answer_context(actor: Actor, answer: Answer) -> dict[str, Any]:
         "earlier": earlier,
         "who_reads_disclosures": answer.is_sensitive and who_reads_disclosures(actor),
         "who_reads": who_reads(actor),
+        "example": _("예: 언제까지예요?"),
     }

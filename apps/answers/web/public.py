@@ -64,6 +64,10 @@ def _render(
     return render(request, f"answers/{template}.html", context | _frame(visitor), status=status)
 
 
+def _form(visitor: Actor) -> dict[str, Any]:
+    return {"who_reads": display.who_reads(visitor), "example": display.example(visitor)}
+
+
 def _admit(request: HttpRequest, visitor: Actor) -> None:
     bucket = f"public.{visitor.organization.id}"
     # The CSRF cookie already tells browsers apart, so visitors get no other.
@@ -90,7 +94,7 @@ def _ask(request: HttpRequest, visitor: Actor, conversation_id: str = "") -> Htt
             refusal.status,
             refusal=refusal,
             question=question.replace("\0", ""),
-            who_reads=display.who_reads(visitor),
+            **_form(visitor),
         )
         for name, value in refusal.headers.items():
             response[name] = value
@@ -102,7 +106,7 @@ def _ask(request: HttpRequest, visitor: Actor, conversation_id: str = "") -> Htt
 def ask(request: HttpRequest, visitor: Actor) -> HttpResponse:
     if request.method == "POST":
         return _ask(request, visitor)
-    return _render(request, visitor, "public_ask", who_reads=display.who_reads(visitor))
+    return _render(request, visitor, "public_ask", **_form(visitor))
 
 
 @_public(["GET", "POST"])

@@ -35,6 +35,7 @@ def ask(request: HttpRequest, actor: Actor) -> HttpResponse:
         "refusal": refusal,
         "follows": follows,
         "who_reads": display.who_reads(actor),
+        "example": display.example(actor),
         "answers": own_answers(actor).order_by("-created_at")[:_RECENT],
         "news": own_answers(actor).filter(news_is_unread=True).order_by("-created_at")[:_RECENT],
         "has_documents": versions_in_force(actor).exists(),

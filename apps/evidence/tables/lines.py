@@ -56,6 +56,13 @@ def table_of(lines: Sequence[str], known: Sequence[str] = ()) -> list[Row]:
     ]
 
 
+def spoken(line: str) -> str:
+    """A row as a person would read it out: what it is of, then each value with its name."""
+    names, cells = table_of([line])
+    rest = (f"{name} {cell}".strip() for name, cell in zip(names[1:], cells[1:], strict=True))
+    return f"{cells[0]}: {', '.join(rest)}"
+
+
 def _names_an_unnamed_column(names: Sequence[str], rows: list[Row]) -> bool:
     unnamed = ([row[at] for row in rows if row[at]] for at, name in enumerate(names) if not name)
     return any(cells and all(AFTER_NAME in cell for cell in cells) for cells in unnamed)
