@@ -22,7 +22,7 @@ _POINTER = re.compile(
 _ENGLISH_POINTER = re.compile(r"^(?:what|how) about\b|\b(?:it|that|them)\W*$", re.IGNORECASE)
 # Words that say which side of a subject is meant, and name no subject themselves.
 _A_SIDE = re.compile(
-    r"신청|접수|마감|서류|자격|예외|제출|연장|취소|환불|납부|준비물|학기|정원|[가-힣]*비|[가-힣]{2}료"
+    r"신청|접수|마감|서류|자격|예외|제출|연장|취소|환불|납부|준비물|학기|정원|[가-힣]{0,2}비|[가-힣]{2}료"
 )
 # A group of people narrows the last question, where another subject would replace its own.
 _WHO = re.compile(r"(?:생|학번|과정|외국인|교원|직원|반)$")
