@@ -62,10 +62,12 @@ def _begins_a_word(topic: str, text: str) -> bool:
 
 
 def _fit(subject: Subject, office: Department, their_synonyms: Collection[str]) -> float:
-    if subject.role is Role.SLIGHT:
-        return 0.0
     word, synonyms = subject.word, [squeezed(one) for one in subject.synonyms]
-    if _has_any([word], topics := _topics(office)):
+    topics = _topics(office)
+    if subject.role is Role.SLIGHT:
+        # 학원비 says little of a table's rows, but it does mean 수강료.
+        return _SYNONYM * (not topics.isdisjoint([word, *synonyms]))
+    if _has_any([word], topics):
         return _NAMED
     if _has_any(synonyms, topics) or word in their_synonyms:
         return _SYNONYM
