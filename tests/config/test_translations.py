@@ -13,4 +13,6 @@ def test_no_translation_is_left_over():
 
 def test_translations_keep_their_placeholders():
     for korean, english in translated().items():
-        assert set(re.findall(r"%\(\w+\)", korean)) == set(re.findall(r"%\(\w+\)", english)), korean
+        # English has no 은 or 는.
+        needed = set(re.findall(r"%\(\w+\)", korean)) - {"%(particle)"}
+        assert needed == set(re.findall(r"%\(\w+\)", english)), korean
