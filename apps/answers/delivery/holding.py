@@ -7,7 +7,7 @@ from apps.answers.delivery.offices import office_for
 from apps.answers.models import Answer, AnswerSettings
 from apps.jobs.lanes import Lane
 from apps.jobs.queue import enqueue
-from apps.tenants.directory import Contact
+from apps.tenants.directory import Contact, department_for
 
 
 def holds(answer: Answer, status: Answer.Status, reasons: Sequence[str]) -> bool:
@@ -26,5 +26,12 @@ def refer(answer: Answer, status: Answer.Status, reasons: Sequence[str]) -> None
 
 
 def contact_for(answer: Answer) -> Contact | None:
+    """It analyses the question, so call it outside a transaction."""
     department = office_for(answer)
+    return Contact.of(department) if department else None
+
+
+def contact_at_hand(answer: Answer) -> Contact | None:
+    """For inside a transaction: by the question's letters alone."""
+    department = department_for(answer.resolved_question or answer.question)
     return Contact.of(department) if department else None

@@ -81,7 +81,7 @@ def finish(answer: Answer, outcome: Outcome, reuse_key: str = "") -> None:
     is_held = is_reviewable and holding.holds(answer, outcome.status, reasons)
     held = outcome.proposal().as_json() if is_held else None
     if held:
-        contact = holding.contact_for(answer)
+        contact = outcome.contact or holding.contact_at_hand(answer)
         outcome = Outcome(Answer.Status.HELD, notices.waiting(contact), contact=contact)
     Citation.objects.bulk_create(outcome.citations)
     Answer.objects.filter(id=answer.id).update(

@@ -5,7 +5,7 @@ import dataclasses
 from django.utils import timezone, translation
 
 from apps.answers.delivery import news, notices
-from apps.answers.delivery.holding import contact_for
+from apps.answers.delivery.holding import contact_at_hand
 from apps.answers.delivery.outcomes import attach
 from apps.answers.delivery.proposals import Proposal, citation_for
 from apps.answers.models import Answer, Citation
@@ -28,7 +28,7 @@ def retract(answer: Answer) -> None:
     """The reviewer's reason is for staff, so the asker gets our own words and a contact."""
     if answer.status == Answer.Status.NOT_FOUND:
         return
-    contact = contact_for(answer)
+    contact = contact_at_hand(answer)
     answer.contact = contact and dataclasses.asdict(contact)
     with translation.override(answer.language):
         text = "\n".join([notices.not_found(), notices.retracted(), notices.whom_to_ask(contact)])

@@ -40,6 +40,8 @@ _REASONS: dict[str, Reason] = {
 
 def receive(run: Run) -> None:
     """The job that an answer enqueues when it is flagged, held, sampled or rated."""
+    asked = Answer.objects.filter(id=run.subject_id, is_sensitive=False).first()
+    office = asked and office_for(asked)
     with run.finishing():
         if not (answer := Answer.objects.filter(id=run.subject_id).first()):
             return
@@ -59,7 +61,7 @@ def receive(run: Run) -> None:
             is_held=bool(answer.held),
             people=_people_asking(answer),
             collections=list(audiences),
-            department=office_for(answer),
+            department=office,
         )
         Case.objects.get_or_create(item=item, answer=answer)
         if is_new:
