@@ -1,6 +1,7 @@
 """Quoted answers to our own model-labelled questions, on the statutes and on a university's 학칙.
 
-Half of each set was read while tuning. No weight or threshold was fitted on the other half.
+`statutes` and `rule_book` have a half that was read while tuning and a half that was not. The sets
+`*_chatty_*` and `statutes_fresh` were each scored once before anyone read them.
 """
 
 from pathlib import Path
@@ -14,24 +15,33 @@ from benchmarks.statute_library import cases, statutes
 _QUESTIONS = Path(__file__).resolve().with_name("questions")
 
 
-def _is_found(school: School, case: Json, document: str) -> bool:
+def _is_found(school: School, case: Json, documents: dict[str, str]) -> bool:
     hits = school.call("POST", "/search", query=case["question"], limit=5)["results"]
-    own = [hit for hit in hits if hit["document_id"] == document]
-    return any(is_evidence(case, " ".join(hit["heading_path"]), hit["text"]) for hit in own)
+    if "evidence" not in case:
+        # An article's number means something only in its own document.
+        hits = [hit for hit in hits if hit["document_id"] == documents[case["source"]]]
+    return any(is_evidence(case, " ".join(hit["heading_path"]), hit["text"]) for hit in hits)
 
 
-def measure(school: School, name: str, files: list[Path]) -> None:
+def measure(school: School, names: list[str], files: list[Path]) -> None:
     documents = school.load(files)
-    for half in ("tuning", "held_out"):
-        asked = [case for case in cases(_QUESTIONS / f"{name}.jsonl") if case["half"] == half]
+    sets: dict[str, list[Json]] = {}
+    for name in names:
+        for case in cases(_QUESTIONS / f"{name}.jsonl"):
+            sets.setdefault(f"{name}, {case.get('half', 'whole')}", []).append(case)
+    for name, asked in sets.items():
         figures = summary(asked, [school.ask(case["question"]) for case in asked])
         answerable = [case for case in asked if case["answerable"]]
-        recall = fmean(_is_found(school, case, documents[case["source"]]) for case in answerable)
+        recall = fmean(_is_found(school, case, documents) for case in answerable)
         sizes = f"{len(answerable)} + {len(asked) - len(answerable)}"
-        print(f"{name}, {half} ({sizes}): recall_5 {recall:.3f}, {figures}", flush=True)
+        print(f"{name} ({sizes}): recall_5 {recall:.3f}, {figures}", flush=True)
 
 
 if __name__ == "__main__":
     with running_instance() as instance:
-        measure(School(instance), "statutes", statutes())
-        measure(School(instance), "rule_book", [DATA / "files" / "pdf" / "soongsil-hakchik.pdf"])
+        measure(School(instance), ["statutes", "statutes_fresh"], statutes())
+        measure(
+            School(instance),
+            ["rule_book", "rule_book_chatty_1", "rule_book_chatty_2"],
+            [DATA / "files" / "pdf" / "soongsil-hakchik.pdf"],
+        )

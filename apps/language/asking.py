@@ -53,7 +53,7 @@ _HOUR = "시간|시각|일시|출발|도착|시작|종료|등[교원]|하[교원
 _DAY = "날짜|일자|일시|기간|기한|일정|마감|시기|언제|[가-힣]일$"
 MONEY = _wanted(
     "money",
-    r"얼마(?!나)|얼마나\s?(?:돌려|내|드[나는]|들어|환불|깎|할인|해[요?]|하[나죠])|몇\s?만?\s?원|금액|how much",
+    r"얼마(?!나)|얼마나\s?(?:돌려|내|드[나는]|들어(?!가[야는])|환불|깎|할인|해[요?]|하[나죠])|몇\s?만?\s?원|금액|how much",
     Kind.MONEY,
     Kind.RATIO,
     said=rf"\d,\d{{3}}|무료|무상|면제|실비|{_WHOLE}|^없음$",
@@ -112,7 +112,7 @@ _VALUES = (
     ),
     _wanted(
         "credits",
-        r"몇\s?학점|how many credits",
+        r"몇\s?학점|(?:how many|number of) credits",
         "credit",
         Kind.RATIO,
         said=rf"학점\W*\d|{_WHOLE}",
@@ -137,7 +137,7 @@ _VALUES = (
     CLOCK,
     _wanted(
         "hours",
-        r"몇\s?시간|how many hours",
+        r"몇\s?시간|how many (?:\w+ )?hours",
         Kind.TIME,
         said=r"[\d한두세네]\s?(?:시간|분(?!의)|hour|minute)|시간\W*\d|자정|정오",
         label="시간|시수",
@@ -181,7 +181,8 @@ _VALUES = (
     _wanted("count", r"몇\s?(?:개|과목)|how many", Kind.COUNT, Kind.NUMBER, label="수량|개수|권수"),
     _wanted(
         "amount",
-        r"(?:평점|학점|점수|벌점|상점|성적|기간|나이|인원|정원|면적|거리|시간|평균|커트라인|칼로리|열량)[은는이가]?\s?(?:최[대소]\s?)?얼마",
+        r"(?:평점|학점|점수|벌점|상점|성적|기간|나이|인원|정원|면적|거리|시간|평균|커트라인|칼로리|열량)(?:\s?(?:[상하]한|한도|기준))?[은는이가]?\s?(?:최[대소]\s?)?얼마"
+        r"|(?:what|minimum) gpa|how much of",
         *_ANY_FIGURE,
         said=_WHOLE,
     ),

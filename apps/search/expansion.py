@@ -10,7 +10,7 @@ from apps.language.inference.client import inference
 from apps.language.terms import BIGRAM_PREFIX, bigrams, is_word
 from apps.search.glossary.lookup import entries_for
 from apps.search.glossary.phrases import Phrase, matched, phrases
-from apps.search.query import Query, weight_of
+from apps.search.query import STORY_WEIGHT, Query, weight_of
 from apps.search.searched import Searched
 
 # An official word is a guess at what was meant, so it counts a little less than the asker's own.
@@ -38,11 +38,15 @@ class Expansion:
     rewordings: list[Rewording]
     known: set[str]
     """Which of the terms occur in the library."""
+    lacking: list[Phrase]
+    """Those whose official words the library never uses."""
 
 
 def expand(query: Query, searched: Searched) -> Expansion:
     possible = list(phrases(query.text, query.morphemes))
-    found = matched(possible, entries_for({phrase.key for phrase in possible}, searched))
+    found = matched(
+        possible, entries_for({phrase.key for phrase in possible}, searched, for_rules=True)
+    )
     words = sorted({word for phrase in found for word in phrase.official})
     terms = dict(zip(words, inference().terms(words), strict=True))
     known = _known([*query.weights, *(term for each in terms.values() for term in each)], searched)
@@ -55,14 +59,17 @@ def expand(query: Query, searched: Searched) -> Expansion:
             ]
         )
     ]
+    lacking = [phrase for phrase in found if all(phrase != one.phrase for one in rewordings)]
     rewordings += _repairs(query, found, known, searched)
     weights = dict(query.weights)
     for rewording in rewordings:
         # Several official words share the weight of the one everyday word.
         share = _OFFICIAL_WEIGHT / len(rewording.official) ** 0.5
+        if query.is_told(rewording.phrase.first):
+            share *= STORY_WEIGHT
         for term in (term for official in rewording.official for term in official.terms):
             weights[term] = max(weights.get(term, 0.0), share * weight_of(term))
-    return Expansion(weights, rewordings, known)
+    return Expansion(weights, rewordings, known, lacking)
 
 
 def _is_used(terms: list[str], known: set[str]) -> bool:
@@ -82,6 +89,7 @@ def _repairs(
         for place, (word, *_) in enumerate(query.morphemes)
         if place not in explained
         and word in query.weights
+        and word not in query.told
         and is_word(word)
         and 1 < len(word) <= _LONGEST_RESPELLED
         and not known.issuperset(bigrams(word))

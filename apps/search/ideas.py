@@ -6,13 +6,14 @@ Texts are matched as strings, which spares a second run of the analyser over eve
 import itertools
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from apps.language.asking import asked_at, is_framing, wanted_value
+from apps.language.asking import asked_at, is_framing
 from apps.language.terms import BIGRAM_PREFIX, VERB_PREFIX, body, is_word, squeezed
 from apps.search.expansion import Expansion
-from apps.search.query import Query
+from apps.search.glossary.phrases import Phrase
+from apps.search.query import STORY_WEIGHT, Query
 
 # Rules seldom use an asker's verbs, and one syllable or a bare number says little.
 _VERB_WORTH = 0.3
@@ -23,8 +24,9 @@ _JOINT_WORTH = 0.5
 _FRAMING_WORTH = 0.25
 # A word that the library never uses is as often small talk as a subject that it lacks.
 _UNKNOWN_WORTH = 0.7
-# An English word is missing from a Korean library whether or not its subject is.
-_FOREIGN_WORTH = 0.3
+# An English word is missing from a Korean library whether or not its subject is, unless the
+# glossary knows the Korean for it.
+_FOREIGN_WORTH = 0.15
 # "30일 전까지" gives a 기간 without the word, so a library that lacks these lacks no subject.
 _NAMES_A_KIND = {"기간", "기한", "시기", "금액"}
 _MERE_SUFFIXES = {"적", "당", "들", "님", "별", "씩", "쯤"}
@@ -37,6 +39,8 @@ class Idea:
     worth: float
     is_focus: bool = False
     """Whether it names the value asked for, as 포상금 does in 포상금은 얼마예요."""
+    is_told: bool = False
+    """Whether it belongs to the asker's story."""
 
 
 def shares(ideas: Sequence[Idea], text: str) -> list[float]:
@@ -56,9 +60,17 @@ def shares(ideas: Sequence[Idea], text: str) -> list[float]:
 
 
 def coverage(ideas: Sequence[Idea], *found: Sequence[float]) -> float:
-    """The weighted share of the ideas that any of these texts holds."""
-    covered = sum(idea.worth * max(each) for idea, *each in zip(ideas, *found, strict=True))
-    return float(covered / (sum(idea.worth for idea in ideas) or 1))
+    """The weighted share of the ideas that any of these texts holds.
+
+    No rule has all of a story. It is expected to have as much as the story's rarest word is worth.
+    """
+    asked = held = told = expected = 0.0
+    for idea, *each in zip(ideas, *found, strict=True):
+        if idea.is_told:
+            told, expected = told + idea.worth * max(each), max(expected, idea.worth)
+        else:
+            asked, held = asked + idea.worth, held + idea.worth * max(each)
+    return (held + told) / (asked + max(told, expected) or 1)
 
 
 @lru_cache(maxsize=4096)
@@ -80,33 +92,46 @@ def _needle(term: str) -> tuple[str, re.Pattern[str] | None]:
 
 def ideas_of(query: Query, expansion: Expansion, rarity: Mapping[str, float]) -> list[Idea]:
     ideas: list[Idea] = []
-    explained, focus = set(), _focus(query)
-    if wanted_value(query.text):
+    explained, focus = {*query.slight} - expansion.known, _focus(query)
+    if query.wanted:
         explained |= _NAMES_A_KIND - expansion.known
-    for rewording in expansion.rewordings:
+    # What is both asked and told counts as asked.
+    for rewording in sorted(expansion.rewordings, key=lambda one: query.is_told(one.phrase.first)):
         morphemes = query.morphemes[rewording.phrase.first : rewording.phrase.last + 1]
-        forms = [morpheme.form.lower() for morpheme in morphemes]
-        own = [term for term in _whole(list(query.weights)) if _is_among(term, forms)]
+        own = _own_terms(query, rewording.phrase)
         explained.update(own)
         official = [terms for each in rewording.official if (terms := _whole(each.terms))]
         if official:
             worth = max(_worth(term, rarity, expansion) for term in official[0])
-            if is_framing("".join(forms)):
+            if is_framing("".join(morpheme.form.lower() for morpheme in morphemes)):
                 worth *= _FRAMING_WORTH
             elif morphemes[-1].tag.startswith("V") and len(morphemes) == 1:
                 worth *= _REWORDED_VERB_WORTH
             wordings = [terms for terms in (own, *official) if terms]
             if not any(idea.wordings[-1] == wordings[-1] for idea in ideas):
-                ideas.append(Idea(wordings, worth, focus in own))
+                ideas.append(
+                    Idea(wordings, worth, focus in own, query.is_told(rewording.phrase.first))
+                )
+    translated = {term for phrase in expansion.lacking for term in _own_terms(query, phrase)}
     for term in _whole(list(query.weights)):
         # A term that was added for the asker, such as 2학기 for 이번 학기, is no idea of theirs.
         if term not in explained and (not term.endswith("학기") or term in squeezed(query.text)):
-            ideas.append(Idea([[term]], _worth(term, rarity, expansion), term == focus))
-    return ideas + _compounds(query, expansion, rarity)
+            worth = _worth(term, rarity, expansion, is_translated=term in translated)
+            ideas.append(Idea([[term]], worth, term == focus, term in query.told))
+    ideas += _compounds(query, expansion, rarity)
+    return [replace(one, worth=STORY_WEIGHT * one.worth) if one.is_told else one for one in ideas]
+
+
+def _own_terms(query: Query, phrase: Phrase) -> list[str]:
+    forms = [one.form.lower() for one in query.morphemes[phrase.first : phrase.last + 1]]
+    return [term for term in _whole(list(query.weights)) if _is_among(term, forms)]
 
 
 def _focus(query: Query) -> str | None:
-    before = [m for m in query.morphemes if m.end <= (asked_at(query.text) or 0)]
+    start = max((part.end for part in query.story if query.text[part.end :].strip()), default=0)
+    if (at := asked_at(query.text[start:])) is None:
+        return None
+    before = [m for m in query.morphemes if start <= m.start and m.end <= start + at]
     if before and before[-1].form in ("은", "는", "이", "가"):
         before.pop()
     return before[-1].form if before and before[-1].tag in ("NNG", "NNP") else None
@@ -128,7 +153,7 @@ def _compounds(query: Query, expansion: Expansion, rarity: Mapping[str, float]) 
         and right.form not in _MERE_SUFFIXES
     }
     return [
-        Idea([[joint]], _JOINT_WORTH * rarity[joint])
+        Idea([[joint]], _JOINT_WORTH * rarity[joint], is_told=joint in query.told)
         for joint in sorted(joints & query.weights.keys() & expansion.known)
     ]
 
@@ -143,7 +168,9 @@ def _is_among(term: str, forms: list[str]) -> bool:
     return body(term) in forms
 
 
-def _worth(term: str, rarity: Mapping[str, float], expansion: Expansion) -> float:
+def _worth(
+    term: str, rarity: Mapping[str, float], expansion: Expansion, *, is_translated: bool = False
+) -> float:
     # A word is no rarer than its letters: 자격 is also in every 자격증.
     value = min(rarity[term], rarity.get(BIGRAM_PREFIX + term, rarity[term]))
     if term.startswith(VERB_PREFIX):
@@ -154,4 +181,4 @@ def _worth(term: str, rarity: Mapping[str, float], expansion: Expansion) -> floa
         value *= _SLIGHT_WORTH
     if term in expansion.known:
         return value
-    return value * (_FOREIGN_WORTH if term.isascii() else _UNKNOWN_WORTH)
+    return value * (_FOREIGN_WORTH if term.isascii() and not is_translated else _UNKNOWN_WORTH)

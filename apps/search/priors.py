@@ -6,6 +6,7 @@ from apps.documents.blocks import Standing
 from apps.documents.models import Chunk
 from apps.documents.timeliness import staleness
 from apps.search import wording
+from apps.search.groups import Fit, fit
 from apps.search.query import Query
 
 # On the scale where the best keyword score is 1.
@@ -16,20 +17,7 @@ _CORRECTED_BONUS = 0.1
 # A 부칙 governs a few people, so the main rule leads unless the question says when its asker entered.
 _ADDENDUM_PENALTY = 0.3
 _NAMES_A_COHORT = re.compile(r"\d\s?(?:학번|학?년도?에?\s?\S{0,20}\s?입학)|부칙|경과\s?조치|시행일")
-# A rule book repeats its rules for narrower groups. Who is in one usually says so when they ask.
 _OTHER_GROUP_PENALTY = 0.15
-_GROUPS = [
-    (re.compile(heading), re.compile(f"{heading}|{asker}", re.IGNORECASE))
-    for heading, asker in (
-        (
-            "대학원|석사|박사",
-            r"원생|석박|로스쿨|의전원|논문|graduate s|master|ph\.?d|doctor|thesis",
-        ),
-        ("외국인|유학생", "원어민|토픽|topik|국제|foreign|international"),
-        ("계약학과|산업체", "재직|직장|회사"),
-        ("시간제|평생교육원", "청강|학점은행|일반인|성인"),
-    )
-]
 
 
 def prior(chunk: Chunk, query: Query) -> float:
@@ -45,7 +33,8 @@ def prior(chunk: Chunk, query: Query) -> float:
 def misfit(chunk: Chunk, query: Query) -> float:
     """How far it seems meant for another year, or for other people than the asker."""
     stale = staleness(chunk.version.document, query.text, query.as_of)
-    return stale + _OTHER_GROUP_PENALTY * _is_for_others(chunk, query.text)
+    is_for_others = fit(query.groups, wording.scope(chunk)) in (Fit.UNCLAIMED, Fit.OTHERS)
+    return stale + _OTHER_GROUP_PENALTY * is_for_others
 
 
 def is_named(chunk: Chunk, query: Query) -> bool:
@@ -56,8 +45,3 @@ def is_named(chunk: Chunk, query: Query) -> bool:
 def is_aside(chunk: Chunk, question: str) -> bool:
     in_addendum = any(title.startswith("부칙") for title in chunk.heading_path[1:])
     return in_addendum and not _NAMES_A_COHORT.search(question)
-
-
-def _is_for_others(chunk: Chunk, question: str) -> bool:
-    headings = f"{chunk.heading_path[0]} {wording.topic(chunk)}"
-    return any(group.search(headings) and not asker.search(question) for group, asker in _GROUPS)

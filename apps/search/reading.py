@@ -9,11 +9,12 @@ from apps.documents.models import Chunk
 from apps.evidence.facts import Fact
 from apps.evidence.layers import Layer
 from apps.language import contrasts, rules
-from apps.language.asking import wanted_value
 from apps.language.bands import is_another_band
 from apps.language.inference.client import inference
 from apps.search import wording
+from apps.search.groups import Fit, fit
 from apps.search.ideas import Idea, coverage, shares
+from apps.search.query import Query
 from apps.search.references import Articles
 from apps.search.statements import statements
 
@@ -24,6 +25,7 @@ _OWN_WORDS_WEIGHT = 1.0
 VALUE_WEIGHT = 4.0
 _FOCUS_WEIGHT = 2.0
 _NEIGHBOUR_PENALTY = 2.0
+_GROUP = {Fit.OWN: 1.0, Fit.UNCLAIMED: -1.0, Fit.OTHERS: -2.0}
 # The whole article or page, as far as its chunks are candidates.
 _SECTION_WEIGHT = 4.0
 # Between equals, what a reviewer wrote comes first.
@@ -57,6 +59,8 @@ class Reading:
     """Whether its chunk mentions the thing whose value is asked for."""
     is_neighbour: bool
     """Whether it is about a look-alike of the question's subject, such as another committee."""
+    fits: Fit
+    """Whether it is for the asker's group."""
     cited: str = ""
     """The subjects of the articles that it cites."""
     meant: Fact[Chunk] | None = None
@@ -66,10 +70,10 @@ class Reading:
 
 
 def skim(
-    question: str, reworded: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]
+    query: Query, reworded: str, ideas: Sequence[Idea], chunks: Mapping[Chunk, float]
 ) -> list[Reading]:
     """Every statement of the chunks, the likeliest first, without a model."""
-    wanted, articles = wanted_value(question), Articles(list(chunks))
+    question, wanted, articles = query.text, query.wanted, Articles(list(chunks))
     both_wordings = f"{question} {reworded}"
     of_chunk = {chunk: shares(ideas, wording.keyword_text(chunk)) for chunk in chunks}
     of_section = defaultdict(list)
@@ -83,7 +87,7 @@ def skim(
             ideas, f"{title} {heading} {chunk.caption} {f'{year}학년도' if year else ''}"
         )
         around, section = of_chunk[chunk], coverage(ideas, *of_section[_section(chunk)])
-        topic = wording.topic(chunk)
+        topic, scope = wording.topic(chunk), wording.scope(chunk)
         is_for_others = contrasts.opposed(both_wordings, topic)
         for statement in statements(chunk):
             text = statement.reading()
@@ -100,8 +104,11 @@ def skim(
                 for idea, *each in zip(ideas, within, around, strict=True)
                 if idea.is_focus
             )
+            parts = (span.of(statement.body) for span in (*statement.leads, statement.span))
+            fits = fit(query.groups, scope, *parts)
             is_neighbour = (
                 is_for_others
+                or fits is Fit.OTHERS
                 or contrasts.names_another_committee(both_wordings, f"{topic} {text}")
                 or is_another_band(question, statement.text)
             )
@@ -112,12 +119,15 @@ def skim(
                 + VALUE_WEIGHT * gives
                 + _FOCUS_WEIGHT * on_focus
                 + _SECTION_WEIGHT * section
+                + _GROUP.get(fits, 0.0)
                 + _TRUST[statement.layer]
                 - _NEIGHBOUR_PENALTY * is_neighbour
                 - _LENGTH_PENALTY * min(len(text) / _LONG, 1)
             )
             readings.append(
-                Reading(statement, total, covered, gives, on_focus, is_neighbour, cited, meant)
+                Reading(
+                    statement, total, covered, gives, on_focus, is_neighbour, fits, cited, meant
+                )
             )
     return _best_first(readings)
 

@@ -50,22 +50,20 @@ class Results:
 
     def question(self, beside: str = "") -> str:
         """The query in the words of this passage, or else in the library's own."""
-        return self.rewriter.beside(beside) if self.rewriter else self.query.text
+        return self.rewriter.beside(beside) if self.rewriter else self.query.ask
 
 
-def search(
-    actor: Actor,
-    text: str,
-    limit: int = 10,
-    filters: Filters | None = None,
-    searched: Searched | None = None,
+def search(actor: Actor, text: str, limit: int = 10, filters: Filters | None = None) -> Results:
+    return results_for(actor, understand(text), limit, filters or Filters())
+
+
+def results_for(
+    actor: Actor, query: Query, limit: int, filters: Filters, searched: Searched | None = None
 ) -> Results:
     """`searched` spares a caller that has it the query for what the actor may read."""
-    results = candidates(
-        actor, understand(text), max(limit, _SKIMMED), filters or Filters(), searched
-    )
+    results = candidates(actor, query, max(limit, _SKIMMED), filters, searched)
     leading = _with_references(results.hits[:_SKIMMED], results.query)
-    skimmed = skim(results.query.text, results.question(), results.ideas, leading)
+    skimmed = skim(results.query, results.question(), results.ideas, leading)
     readings = rerank(results.question, skimmed)
     return replace(results, hits=_rescored(results.hits, readings)[:limit], readings=readings)
 
@@ -120,7 +118,7 @@ def _with_references(hits: list[Hit], query: Query) -> dict[Chunk, float]:
     """The hits, and what the best of them leave to a 별표 or to a penalty clause."""
     scores = {hit.chunk: hit.score for hit in hits}
     followed = [(hit, attachment_of(hit.chunk, hit.chunk.text)) for hit in hits[:1]]
-    if asks_penalty(query.text):
+    if asks_penalty(query.ask):
         followed += [(hit, penalties_for(hit.chunk)) for hit in hits[:_FOLLOWED]]
     for hit, chunks in followed:
         for chunk in chunks:

@@ -16,6 +16,11 @@ def topic(chunk: Chunk) -> str:
     return found[3] if (found := _OWN_ARTICLE.fullmatch(heading)) else heading
 
 
+def scope(chunk: Chunk) -> str:
+    """The headings that may say whom it is for: its document's, its chapter's and its own."""
+    return " ".join([*chunk.heading_path[:-1], topic(chunk)])
+
+
 def keyword_text(chunk: Chunk) -> str:
     """Korean and English terms share one index and never collide, so each language finds its own."""
     # A parser's entity is made of the chunk's own words, which would count twice.

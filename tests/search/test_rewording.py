@@ -42,8 +42,8 @@ def test_the_question_takes_each_passages_own_words(school):
 
 
 def test_what_the_asker_rules_out_is_not_searched_for(models):
-    assert understand("군휴학 말고 일반휴학은 언제까지?").text == "일반휴학은 언제까지?"
-    assert understand("자퇴하지 말고 휴학할까요?").text == "자퇴하지 말고 휴학할까요?"
+    assert understand("군휴학 말고 일반휴학은 언제까지?").ask == "일반휴학은 언제까지?"
+    assert understand("자퇴하지 말고 휴학할까요?").ask == "자퇴하지 말고 휴학할까요?"
 
 
 @pytest.mark.parametrize(("text", "share"), [("전과한 자", 1), ("제4절 전 과", 1), ("전 과정", 0)])

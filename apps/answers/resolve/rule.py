@@ -6,20 +6,25 @@ from dataclasses import replace
 from apps.answers.resolve import deferral
 from apps.answers.resolve.findings import Finding, Way, logistic
 from apps.answers.understand.question import Question
+from apps.answers.understand.subjects import Role
 from apps.documents.models import Chunk
 from apps.evidence.facts import Fact
 from apps.language.asking import wanted_value
 from apps.language.terms import bigrams, squeezed
 from apps.search import wording
+from apps.search.groups import Fit
 from apps.search.priors import is_aside, is_named, misfit
-from apps.search.query import Query
+from apps.search.query import Filters, Query, query_of
 from apps.search.reading import VALUE_WEIGHT, Reading
-from apps.search.retrieval import Results, search
+from apps.search.retrieval import Results, results_for
 from apps.search.searched import Searched
 from apps.search.statements import statements
 from apps.tenants.actors import Actor
 
 HITS_READ = 5
+# In characters. A clause this short (조건부 등록한 학원인데요) is all about what is asked, and is
+# searched with it. A longer one, or a sentence of its own, is mostly about the asker.
+_LONGEST_CONDITION = 30
 # A statement's strength is the reranker's logit, plus these. They began as a logistic fit of
 # "this quote is right"; more features fitted the tuning questions no better.
 _COVERAGE_WEIGHT = 5.0
@@ -27,6 +32,8 @@ _LEAD_WEIGHT, _LONGEST_LEAD = 0.9, 5.0
 _HEADING_WEIGHT = 1.5
 _OFF_FOCUS_PENALTY = 2.0
 _NEIGHBOUR_PENALTY = 3.0
+# Even the right rule seldom has a story's rarest word, which costs it about this much.
+_STORY_ALLOWANCE = 0.5
 # At this strength, about half of the best statements are right.
 _EVEN_ODDS = 5.5
 # This far above even odds, about 0.73 of them are.
@@ -43,7 +50,7 @@ _AS_RELEVANT = 1.5
 
 
 def found(reader: Actor, question: Question, searched: Searched | None) -> Finding:
-    results = search(reader, question.text, HITS_READ, searched=searched)
+    results = results_for(reader, _query(question), HITS_READ, Filters(), searched)
     best = max((hit.relevance for hit in results.hits if hit.relevance is not None), default=0.0)
     least = max(0.0, best - _AS_RELEVANT)
     relevant = [
@@ -52,11 +59,20 @@ def found(reader: Actor, question: Question, searched: Searched | None) -> Findi
     return replace(_chosen(results), read=[hit.chunk for hit in results.hits], relevant=relevant)
 
 
+def _query(question: Question) -> Query:
+    told = "".join(span.of(question.text) for span in question.story)
+    story = question.story if len(told) > _LONGEST_CONDITION or ". " in f"{told} " else ()
+    # A place or a person is given in too many ways to demand one of a rule.
+    wanted = wanted_value(question.ask)
+    slight = {one.word for one in question.subjects if one.role is Role.SLIGHT}
+    return query_of(question.text, question.morphemes, wanted, story, slight)
+
+
 def _chosen(results: Results) -> Finding:
     """Runs no model: search has already read the statements."""
     if named := _named_article(results):
         return Finding(Way.QUOTE, named, _NAMED_ARTICLE_STRENGTH)
-    question = results.query.text
+    question, text = results.query.ask, results.query.text
     read = [reading for reading in results.readings if reading.relevance is not None]
     if not read:
         return Finding()
@@ -77,13 +93,15 @@ def _chosen(results: Results) -> Finding:
         return Finding(strength=sureness, deferring=deferring)
     reworded = results.question()
     close = [reading for reading in read if _is_close(reading, read[0], results.query, reworded)]
-    if is_aside(read[0].statement.chunk, question):
-        main = [r for r in read if not is_aside(r.statement.chunk, question) and r.gives_value]
+    if is_aside(read[0].statement.chunk, text):
+        main = [r for r in read if not is_aside(r.statement.chunk, text) and r.gives_value]
         close = [*(r for r in main[:1] if is_strong(r, [])), *close]
     close = [r for r in close if r.gives_value and not deferral.only_defers(r.statement, question)]
     if not close:
         return Finding(strength=sureness, deferring=deferring)
-    quoted = [reading.statement for reading in close]
+    quoted = [
+        own for reading in close for own in _askers_items(reading.statement, results.readings)
+    ]
     if meant := close[0].meant:
         quoted.insert(1, replace(meant, items=[], provisos=[]))
     return Finding(Way.QUOTE, _without_repeats(quoted)[:_MOST_QUOTED], sureness)
@@ -98,16 +116,29 @@ def _is_close(reading: Reading, best: Reading, query: Query, question: str) -> b
     if own == other or (not best.gives_value and reading.coverage >= best.coverage):
         return best.score - reading.score <= _CLOSE
     asked = squeezed(question)
-    if wanted_value(question) and own in asked and other not in asked:
+    if query.wanted and own in asked and other not in asked:
         return False
     return best.score - reading.score <= _CLOSE_ELSEWHERE
+
+
+def _askers_items(statement: Fact[Chunk], readings: list[Reading]) -> list[Fact[Chunk]]:
+    """Of a list with an item for each course, only the asker's. Any other statement stays whole."""
+    items = [
+        one
+        for one in readings
+        if one.statement.chunk == statement.chunk and one.statement.leads[-1:] == [statement.span]
+    ]
+    own = [one.statement for one in items if one.fits is Fit.OWN]
+    is_by_course = all(one.fits is not Fit.GENERAL for one in items)
+    return sorted(own, key=lambda item: item.span) if own and is_by_course else [statement]
 
 
 def _without_repeats(statements: list[Fact[Chunk]]) -> list[Fact[Chunk]]:
     """Once an item is quoted under its lead-in, the lead-in does not bring the whole list again."""
     kept: list[Fact[Chunk]] = []
     for statement in statements:
-        if not any(each.chunk == statement.chunk and statement.span in each.leads for each in kept):
+        own = [each for each in kept if each.chunk == statement.chunk]
+        if not any(statement.span in (each.span, *each.leads) for each in own):
             kept.append(statement)
     return kept
 
@@ -124,6 +155,7 @@ def _strength(reading: Reading, others: list[Reading], results: Results) -> floa
         + _COVERAGE_WEIGHT * reading.coverage
         + _LEAD_WEIGHT * lead
         + _HEADING_WEIGHT * len(heading & asked) / (len(heading) or 1)
+        + (_STORY_ALLOWANCE if results.query.story else 0.0)
         - _OFF_FOCUS_PENALTY * (not reading.on_focus)
         - _NEIGHBOUR_PENALTY * reading.is_neighbour
     )

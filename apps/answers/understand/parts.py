@@ -46,7 +46,9 @@ def _clauses(question: str) -> Iterator[str]:
     """A clause that asks nothing is a condition of the next."""
     start = 0
     for found in _BETWEEN.finditer(question):
-        if ASKING_WORD.search(question, start, found.start()):
+        # The 몇 of an earlier sentence's 몇 번 빠졌어요 asks nothing.
+        sentence = max(start, question.rfind(". ", 0, found.start()))
+        if ASKING_WORD.search(question, sentence, found.start()):
             yield question[start : found.start()]
             start = found.end()
     yield question[start:]

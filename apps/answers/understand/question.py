@@ -1,8 +1,9 @@
 """A question, parsed once: what it is about, for whom and when, and what it wants back."""
 
 import datetime
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -93,6 +94,9 @@ _ASKS = re.compile(
 )
 # Endings that close a clause of background: 아파서, 가려는데, 중2거든요.
 _TELLS = re.compile(r".?ᆫ데요?|[어아여라]서요?|으?니까")
+# Verbs whose -어서 tells how, not why: 합쳐서, 연달아서.
+_MANNERS = {"합치", "합하", "통틀", "잇", "연달", "나누", "몰"}
+_TOLD = re.compile(r"(?:거든|데|네|서|고|같아|싶어|[았었했]어)요\.$|니다\.$")
 _BACKGROUND = re.compile(r"(?:[는은인한운던건픈큰닌]데|거든)요?(?![가-힣])")
 # 내일 수업 있어요?, 토요일에도 해요?, 간식 나와요?
 _IF_THERE_IS = re.compile(
@@ -236,10 +240,11 @@ def _story(text: str, morphemes: Sequence[Morpheme]) -> list[Span]:
     """Sentences that ask nothing, and the clauses of background in one that does."""
     sentences = sentence_spans(text)
     asking_ones = [one for one in sentences if _ASKS.search(one.of(text))] or sentences[-1:]
+    asking_ones = [one for one in asking_ones if not _only_tells(one.of(text))] or asking_ones
     story = [one for one in sentences if one not in asking_ones]
     for sentence in asking_ones:
         inside = [one for one in morphemes if sentence.start <= one.start < sentence.end]
-        ends = [one.end for one in inside if one.tag in ("EC", "EF") and _TELLS.fullmatch(one.form)]
+        ends = list(_reasons(inside))
         ends = sorted([*ends, *(found.end() for found in _BACKGROUND.finditer(text, *sentence))])
         asks = [found.start() for found in ASKING_WORD.finditer(text, *sentence)]
         before = [
@@ -250,6 +255,25 @@ def _story(text: str, morphemes: Sequence[Morpheme]) -> list[Span]:
         if before:
             story.append(Span(sentence.start, before[-1]))
     return sorted(story)
+
+
+def _only_tells(sentence: str) -> bool:
+    """For all its 몇 or 나요: 벌써 몇 번 빠졌거든요. 휴학이 이번에 끝나요."""
+    if not sentence.endswith(".") or _REQUESTS.search(sentence):
+        return False
+    return bool(_TOLD.search(sentence)) or not ASKING_WORD.search(sentence)
+
+
+def _reasons(morphemes: Sequence[Morpheme]) -> Iterator[int]:
+    """Where each clause of background ends. 졸업하려면 다 합쳐서 is part of what is asked."""
+    is_conditional = False
+    for before, one in itertools.pairwise(morphemes):
+        if one.tag in ("EC", "EF") and _TELLS.fullmatch(one.form):
+            if "서" not in one.form or not (is_conditional or before.form in _MANNERS):
+                yield one.end
+                is_conditional = False
+        elif one.tag == "EC" and one.form.endswith("려면"):
+            is_conditional = True
 
 
 def _without(text: str, spans: Sequence[Span]) -> str:

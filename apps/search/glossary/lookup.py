@@ -12,7 +12,9 @@ from apps.search.searched import Searched
 _MOST_MINED = 3
 
 
-def entries_for(keys: Collection[str], searched: Searched | None = None) -> dict[str, list[str]]:
+def entries_for(
+    keys: Collection[str], searched: Searched | None = None, *, for_rules: bool = False
+) -> dict[str, list[str]]:
     """Without `searched`, no mined entry applies."""
     found: dict[str, list[str]] = {}
     segments = RawSQL("SELECT unnest(%s::bigint[])", [searched.segments if searched else "{}"])
@@ -20,6 +22,7 @@ def entries_for(keys: Collection[str], searched: Searched | None = None) -> dict
     for key, official in rows.values_list("key", "official").distinct().order_by("key", "official"):
         found.setdefault(key, []).append(official)
     entries = {key: words for key, words in found.items() if len(words) <= _MOST_MINED}
-    for key in shipped_by_key().keys() & keys:
-        entries[key] = list(dict.fromkeys([*shipped_by_key()[key], *entries.get(key, ())]))
+    shipped = shipped_by_key(for_rules=for_rules)
+    for key in shipped.keys() & keys:
+        entries[key] = list(dict.fromkeys([*shipped[key], *entries.get(key, ())]))
     return entries | dict(GlossaryEntry.objects.filter(key__in=keys).values_list("key", "official"))

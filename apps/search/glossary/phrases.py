@@ -9,6 +9,8 @@ from apps.language.inference.client import Morpheme
 from apps.language.terms import squeezed
 
 _SHIPPED = Path(__file__).parent / "shipped"
+# Its words have the senses of a notice board (나가다 for 납부), which mislead among rules.
+_FRONT_DESK = "front_desk.txt"
 _LONGEST_PHRASE = 7
 """In morphemes."""
 _VERBS = ("VV", "VA", "VX", "XSV", "XSA")
@@ -26,13 +28,15 @@ class Phrase:
 
 
 @cache
-def shipped() -> dict[str, list[str]]:
+def shipped(*, for_rules: bool = False) -> dict[str, list[str]]:
     """Each everyday phrase with its official words.
 
     A line reads `a, b = c, d`, or `a ~ b ~ c` for words that each stand for the others.
     """
     entries: dict[str, list[str]] = {}
     for path in sorted(_SHIPPED.glob("*.txt")):
+        if for_rules and path.name == _FRONT_DESK:
+            continue
         for line in path.read_text("utf-8").splitlines():
             everyday, separator, official = line.partition(" = ")
             group = line.split(" ~ ")
@@ -50,9 +54,9 @@ def shipped() -> dict[str, list[str]]:
 
 
 @cache
-def shipped_by_key() -> dict[str, list[str]]:
+def shipped_by_key(*, for_rules: bool = False) -> dict[str, list[str]]:
     entries: dict[str, list[str]] = {}
-    for phrase, official in shipped().items():
+    for phrase, official in shipped(for_rules=for_rules).items():
         key = squeezed(phrase)
         entries[key] = list(dict.fromkeys([*entries.get(key, ()), *official]))
     return entries
