@@ -14,7 +14,7 @@ from apps.documents.models import Chunk, Version
 from apps.evidence.documents import Setting, facts_of
 from apps.evidence.facts import Excerpt, Fact
 from apps.evidence.layers import Layer
-from apps.evidence.tables.lines import table_of
+from apps.evidence.tables import mending
 from apps.language import rules
 from apps.language.terms import day_term, genre_term
 from apps.search.statements import is_entity_title
@@ -69,26 +69,11 @@ def _excerpts(chunk: Chunk) -> Iterator[Excerpt]:
 
 
 def _mended_table(chunk: Chunk) -> tuple[tuple[str, ...], ...]:
-    """Feedback that gives a table's rows anew stands in for them. Any other only corrects them."""
-    lines = chunk.human_feedback.split("\n")
-    if (
-        not chunk.table
-        or len(lines) < len(chunk.table) - 2
-        or not all(" | " in line for line in lines)
-    ):
-        return ()
-    return tuple(map(tuple, table_of(lines, chunk.table[0])))
+    return tuple(map(tuple, mending.mended(chunk.table, chunk.human_feedback) or ()))
 
 
 def _filled(chunk: Chunk) -> tuple[tuple[str, ...], ...]:
-    """A cell that spans columns is stored under the first of them, and holds for each."""
-    table = [list(row) for row in chunk.table or ()]
-    layout = chunk.layout or {}
-    depth = len(layout.get("head", ()))
-    for top, left, height, width in layout.get("merges", ()):
-        for row in table[top - depth + 1 : top - depth + 1 + height] if top >= depth else ():
-            row[left : left + width] = [cell or row[left] for cell in row[left : left + width]]
-    return tuple(map(tuple, table))
+    return tuple(map(tuple, mending.spread_out(chunk.table or (), chunk.layout)))
 
 
 def day_terms(version: Version, chunks: Sequence[Chunk]) -> dict[Chunk, set[str]]:
