@@ -1,6 +1,6 @@
 """Files in an S3-compatible bucket."""
 
-from typing import Any
+from typing import IO, Any, cast
 
 from boto3.s3.transfer import TransferConfig
 from botocore.config import Config
@@ -24,4 +24,4 @@ class Bucket(S3Storage):
             raise ValueError("A stored file is written whole, with `save`.")
         stored = super()._open(name, mode).obj
         reader = Reader(stored.bucket_name, stored.key, defer_seek=True, client=stored.meta.client)
-        return File(reader, name)
+        return File(cast(IO[bytes], reader), name)
