@@ -5,7 +5,6 @@ from enum import StrEnum
 from typing import Any
 
 from apps.evidence.tables.grid import Merge as Merge
-from apps.files.unreadable import Unreadable as Unreadable
 
 
 class Category(StrEnum):

@@ -6,8 +6,8 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
-from apps.documents.blocks import Unreadable
 from apps.documents.parsers.child import read, read_in_child
+from apps.files.unreadable import Unreadable
 from tests.documents.samples import RULE, pieces
 from tests.support.pdfs import pdf
 

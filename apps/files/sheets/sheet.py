@@ -101,7 +101,7 @@ class StoredSheet:
         self._unmerge()
         rows: list[list[str]] = []
         for row, cells in sorted(self.cells.items()):
-            unseen = cells if row in self.hidden_rows else self.hidden_columns.intersection(cells)
+            unseen = cells.keys() if row in self.hidden_rows else cells.keys() & self.hidden_columns
             for column in sorted(unseen):
                 self.gaps[Gap.HIDDEN].append((row, column))
                 del cells[column]

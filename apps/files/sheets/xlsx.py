@@ -103,6 +103,9 @@ class _Book:
         for cell in line:
             address = cell.get("r")
             column = _column(address.rstrip("0123456789")) if address else column + 1
+            if not len(cell):
+                continue
+            kind, style = cell.get("t", "n"), styles.get(cell.get("s", "0"), self._plain)
             value: Text = ""
             is_formula = False
             for part in cell:
@@ -113,15 +116,12 @@ class _Book:
                     is_formula = True
                 elif ending == "s":
                     value = _text(part)
-            kind = cell.get("t", "n")
             if is_formula and (
                 (not value and kind != "str") or (self._is_uncomputed and value == "0")
             ):
                 sheet.gaps[Gap.UNSAVED_FORMULA].append((row, column))
             elif value:
-                self._put(
-                    sheet, row, column, kind, value, styles.get(cell.get("s", "0"), self._plain)
-                )
+                self._put(sheet, row, column, kind, value, style)
 
     def _put(
         self, sheet: StoredSheet, row: int, column: int, kind: str, value: Text, style: CellStyle
