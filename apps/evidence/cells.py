@@ -156,7 +156,7 @@ class Table:
             for at, label in enumerate(row)
             if at not in self._shared
         )
-        if by_day and not any(label.has_money for label in cells):
+        if by_day and sum(label.has_money for label in cells) <= len(self._grid) / 3:
             return Genre.CALENDAR
         return Genre.TIMETABLE if is_weekly else None
 

@@ -57,7 +57,16 @@ def facts_of(excerpts: Sequence[Excerpt], setting: Setting) -> list[Fact[int]]:
     )
     is_rule = any(rules.ARTICLE.match(heading) for one in own for heading in one.headings[-1:])
     is_change = not is_rule and changes.announces_changes(
-        " ".join([*names, *(line for line in opening if not is_sentence(line) or "바로" in line)])
+        " ".join(
+            [
+                *names,
+                *(
+                    line
+                    for line in opening
+                    if ":" not in line and (not is_sentence(line) or "바로" in line)
+                ),
+            ]
+        )
     )
     titles = (
         *names,
@@ -108,9 +117,10 @@ def _read(
             )
             near = anchor._replace(month=dating.month_in(*reversed(path)) or anchor.month)
             rows = [row for origin, one in numbered for row in rows_of(origin, one)]
-            block = outliner.number()
+            block, lead_in = outliner.number(), tuple(filter(None, [outliner.last_lead_in]))
             yield from (
-                replace(fact, path=path, block=block) for fact in Table(rows, path, near).facts()
+                replace(fact, path=path, block=block, topics=lead_in)
+                for fact in Table(rows, path, near).facts()
             )
         else:
             found = outliner.read(at, first, ends_document=at == len(excerpts) - 1)
@@ -126,7 +136,7 @@ def _with_topic(facts: list[Fact[int]]) -> list[Fact[int]]:
     ]
     if not 0 < len(named) <= _MOST_TOPICS or any(fact.is_change for fact in facts):
         return facts
-    return [replace(fact, topics=tuple(named)) for fact in facts]
+    return [replace(fact, topics=(*fact.topics, *named)) for fact in facts]
 
 
 def _placed(fact: Fact[int], anchor: Anchor, in_change_notice: bool) -> Fact[int]:

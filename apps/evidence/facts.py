@@ -67,7 +67,7 @@ class Fact(Generic[Origin]):
     path: tuple[str, ...] = ()
     """The document's title, its headings and the table's caption."""
     topics: tuple[str, ...] = ()
-    """What else its notice is known by: the place or the programme of its one event."""
+    """What else it is about: its table's lead-in, or the place and programme of its notice's one event."""
     genre: Genre | None = None
     days: tuple[Days, ...] = ()
     weekdays: frozenset[int] = frozenset()

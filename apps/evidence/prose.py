@@ -45,7 +45,7 @@ _SPACED_OUT = re.compile(r"(?<!\S)[가-힣](?: [가-힣])+(?!\S)")
 _LONGEST_TITLE = 34
 # Greetings, thanks, good wishes, the dateline, the signer and the line to cut along.
 COURTESY = re.compile(
-    r"안녕하[십세신]|기원합니다|감사(?:드립|합)니다|고맙습니다|환영합니다|죄송합니다|(?:양해|관심|성원)[^.]{0,14}(?:부탁|바랍)|"
+    r"안녕하[십세신]|기원합니다|감사(?:드립|합)니다|고맙습니다|환영합니다|죄송합니다|(?:양해|관심|성원|확인)[^.]{0,14}(?:부탁|바랍)|"
     r"^\W*학부모님[께,]?\W*$|절\s?취\s?선|자르는\s?선|^✂|\(\s*(?:서명|인)\s*\)|직인\s?생략|귀하$|(?:드림|올림)$|수신\s?거부|발신\s?전용|^\W*(?:끝|web발신)\W*$|"
     r"^(?:\d{4}\s?[.년]\s?\d\d?\s?[.월]\s?\d\d?\s?[.일]?\s?)?(?:[가-힣○A-Za-z·](?: ?[가-힣○A-Za-z·]){2,24} ?[교원관터] ?장)?$",
     re.IGNORECASE,
@@ -89,6 +89,8 @@ class Outliner:
     def __init__(self) -> None:
         self._open: list[_Open] = []
         self._headings: tuple[str, ...] | None = None
+        self.last_lead_in = ""
+        """The line just read, if it points at what follows."""
         self._lead_ins: set[object] = set()
         self._count = self._section = 0
 
@@ -99,6 +101,7 @@ class Outliner:
     def enter(self, headings: tuple[str, ...]) -> None:
         if headings != self._headings:
             self._open, self._headings, self._section = [], headings, self.number()
+            self.last_lead_in = ""
 
     def number(self) -> int:
         self._count += 1
@@ -148,6 +151,7 @@ class Outliner:
             return
         if POINTS_AT_LIST.search(words) and is_sentence(words):
             self._lead_ins.add((self._headings, written))
+        self.last_lead_in = words if POINTS_AT_LIST.search(words) else ""
         is_question = bool(asked) or (len(sentences) == 1 and bool(ASKS.search(words)))
         labelled = None if is_question else _LABEL.match(words)
         is_title = not is_last and (

@@ -80,7 +80,7 @@ def records(question: Question, facts: Sequence[Fact[Chunk]]) -> Iterator[Line]:
         )
         if days and question.wanted in (asking.DAY, asking.DAYS, asking.WEEKDAY):
             text = _stated(subject, days) + (f" ({details})" if details else "")
-        elif days and fact.genre is Genre.CALENDAR:
+        elif days and (fact.genre is Genre.CALENDAR or question.when):
             text = f"{days}: {subject}" + (f" ({details})" if details and len(facts) <= 3 else "")
         else:
             subject = " ".join(

@@ -27,6 +27,13 @@ _PERMITS = re.compile(
 _SAYS_HOW = re.compile(
     r"신청|제출|접수|연락|방문|작성|발급|예약|→|려면|려는|방법|절차|알[려리린]|[에께게]\s(?:\S+\s){0,4}(?:내|낸|냅|낼|보내|말씀)|주세요|주십시오"
 )
+ASKS_IF_PAID = re.compile(
+    r"(?:돈|[비료값])[은는도을를]?\s?(?:따로\s?|추가로?\s?|별도로?\s?)?(?:내|들|드|받)|[유무]료|공짜"
+)
+_SAYS_IF_PAID = re.compile(
+    r"\d원|[유무]료|무상|면제|부담|포함|별도|지원|[비료][은는을를이가]?\s(?:\S+\s)?(?:받|없|징수|내|냅)"
+)
+_BETWEEN_ITEMS = re.compile(r", |[와과] |·")
 _TIME_OF_DAY = re.compile(r"(아침|오전)|오후|저녁|밤")
 _NOON, _OTHER_HALF = 12 * 60, 0.3
 _LONG_CELL = 22
@@ -51,11 +58,19 @@ def gives(question: Question, fact: Fact[Chunk]) -> float:
             return 0.0
         return FULLY if _SAYS_HOW.search(said) else LOOSELY
     if question.shape is Shape.YES_OR_NO:
+        if ASKS_IF_PAID.search(question.ask):
+            return FULLY if _SAYS_IF_PAID.search(said) else THROUGH_ITS_ROW * is_prose
         if _SAYS_YES_OR_NO.search(fact.value) or (not is_scheduled and _PERMITS.search(said)):
             return FULLY
         is_remark = bool(REMARK.search(fact.name)) or (is_prose and not is_scheduled)
         return LOOSELY + 0.1 if is_remark else LOOSELY if question.asks_if_there_is else 0.0
-    return FULLY
+    is_enumeration = (
+        fact.form is Form.CELL
+        or fact.items
+        or not is_prose
+        or len(_BETWEEN_ITEMS.findall(fact.value)) > 1
+    )
+    return FULLY if is_enumeration or question.shape is not Shape.LIST else LOOSELY + 0.1
 
 
 def _is_at_another_time_of_day(question: Question, fact: Fact[Chunk]) -> bool:

@@ -39,6 +39,13 @@ def looked_up(matches: Matches, best: Match) -> Finding:
         return Finding(Way.VALUE, facts[:_MOST_ALIKE], strength)
     facts = _in_time(question, facts)
     records = _by_record(facts)
+    if (
+        len(records) > 1
+        and question.wanted
+        and not _is_chosen(question, best)
+        and _names_a_row(question, best)
+    ):
+        return Finding()
     if question_back := _question_back(question, records, best):
         return question_back
     if len(records) > (_MOST_LISTED if question.wanted is None or question.when else _MOST_ALIKE):
@@ -70,7 +77,9 @@ def _is_alike(match: Match, best: Match, question: Question) -> bool:
         for s in question.named
         for text in (*other.keys, other.value if other.is_key else "")
     )
-    if question.shape is Shape.LIST or (question.wanted is None and not is_named_exactly):
+    if question.shape is Shape.LIST or not (
+        is_named_exactly or (question.wanted and _is_chosen(question, best))
+    ):
         # A list takes every row that matches as well, whatever else its labels say.
         is_one_table = fact.path == other.path and (
             fact.form is Form.CELL or fact.block == other.block
@@ -81,6 +90,14 @@ def _is_alike(match: Match, best: Match, question: Question) -> bool:
             <= (4 if match.place == best.place and not _names_column(question, other) else 2) * TIE
         )
     return best.score - match.score <= TIE
+
+
+def _is_chosen(question: Question, match: Match) -> bool:
+    """Whether anything in the question picks this row out of its table."""
+    fact = match.fact
+    row = (*fact.keys, fact.value, *(other.value for other in fact.beside))
+    is_named = any(s.strength_in(text) for s in question.subjects for text in row)
+    return fact.form is not Form.CELL or is_named or bool(match.met)
 
 
 def _strength(matches: Matches, best: Match, alike: Sequence[Match]) -> float:
@@ -96,6 +113,13 @@ def _strength(matches: Matches, best: Match, alike: Sequence[Match]) -> float:
     )
     lead = best.score - next(rivals, 0.0)
     return min(_SURE, 0.2 + 0.55 * best.coverage + 2.5 * max(min(lead, 0.1), 0))
+
+
+def _names_a_row(question: Question, best: Match) -> bool:
+    """코로나 matches a table of diseases by its kind alone, so it is a row that the table lacks."""
+    labels = " ".join([*best.fact.path, *best.fact.topics, best.fact.name])
+    used = (subject.wording_in(labels) for subject in question.named)
+    return any(wording and wording.is_broader for wording in used)
 
 
 def _names_column(question: Question, fact: Fact[Chunk]) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from apps.answers.resolve.fitting import DAY, fit_of
 from apps.answers.resolve.giving import gives
 from apps.answers.resolve.shelf import Shelf
-from apps.answers.understand.question import Question
+from apps.answers.understand.question import Question, Shape
 from apps.answers.understand.subjects import Role, Subject
 from apps.answers.understand.wordings import Text, Wording, prepared
 from apps.documents.models import Chunk
@@ -29,9 +29,14 @@ _EXACTNESS_WEIGHT = 0.14
 _VALUE_WEIGHT = 0.3
 # A sentence has no labels, and counts as one whose labels say about this much more.
 _EXACTNESS_OF_PROSE = 0.35
+# Nor does a table that is asked for whole lose by the names of its rows.
+_EXACTNESS_OF_A_LIST = 0.75
 # Two facts that differ by less than this match alike.
 TIE = 0.015
-_COMMONEST = 0.6
+# A fact that is silent on a grade or a day is taken to be for the asker's by this much less than
+# one that names it. What is silent on the day is no menu at all.
+_UNSAID, _A_MENUS_DAY = 0.15, 0.7
+_COMMONEST, _UNKNOWN_STORY = 0.6, 0.3
 _WORTH_A_LOOK = 0.2
 _MOST_REFINED = 150
 # No fact that leaves one of these unsaid is for the one asked about.
@@ -63,7 +68,7 @@ class Match:
         if any(s.role is Role.NAMED for s in self.found):
             return False
         # "내일 뭐 해요?" names only a day, and "중2 얼마예요?" only a grade.
-        is_for_a_day = DAY in self.met and self.fact.genre in (Genre.CALENDAR, Genre.TIMETABLE)
+        is_for_a_day = self.met.get(DAY, 0) >= OWN and self.fact.genre is not Genre.MENU
         return (
             is_for_a_day
             or bool(self.met.keys() - {DAY})
@@ -106,7 +111,12 @@ class Matches:
         """The fact that would answer, were it not for another grade or day. So the asker's is not there."""
 
         def had_it_fitted(other: Match) -> float:
-            met = sum(best.met.get(name, 0.15) if best else 1 for name in other.against)
+            met = sum(
+                best.met.get(name, _A_MENUS_DAY if other.fact.genre is Genre.MENU else _UNSAID)
+                if best
+                else 1
+                for name in other.against
+            )
             return other.score + met / self._whole
 
         rivals = (
@@ -132,6 +142,9 @@ class Matches:
         weights = {
             s: s.weight * (_COMMONEST + (1 - _COMMONEST) / max(spread[s], 1) ** 0.5)
             for s in question.subjects
+        }
+        weights |= {
+            s: _UNKNOWN_STORY for s in question.subjects if s.role is Role.STORY and not spread[s]
         }
         self._whole = (
             sum(weights.values())
@@ -194,7 +207,10 @@ class Matches:
                 IN_SECTION if len(fact.path) > 2 or fact.chunk.heading_path[1:] else IN_TITLE,
             )
         ]
-        places += [(fact.genre.words, IN_SECTION)] if fact.genre else []
+        if fact.genre:
+            places.append((fact.genre.words, IN_SECTION))
+        if fact.days and fact.genre is not Genre.MENU:
+            places.append((Genre.CALENDAR.words, IN_TITLE * IN_TITLE))
         best = [0.0] * len(self.question.subjects)
         for text, nearness in places:
             if any(strengths := self.strengths_in(text)):
@@ -241,6 +257,9 @@ class Matches:
 
     def _exactness(self, fact: Fact[Chunk]) -> float:
         """How little its labels say beyond what was asked."""
+        is_listed = self.question.shape is Shape.LIST and fact.form is Form.CELL
+        if is_listed and not any(any(self.strengths_in(text)) for text in (*fact.keys, fact.value)):
+            return _EXACTNESS_OF_A_LIST
         if fact.form is Form.SENTENCE:
             return _EXACTNESS_OF_PROSE
         if fact.form is not Form.CELL:
@@ -272,9 +291,10 @@ def _missing(found: dict[Subject, float], spread: dict[Subject, int]) -> list[Su
     """One subject may stand elsewhere in the document, if the fact's own is the more telling."""
     named = {s: near for s, near in found.items() if s.role is Role.NAMED}
     apart = [s for s, near in named.items() if near < AT_HAND]
+    is_one_word = len(apart) == 1 or (len(apart) == 2 and apart[0].span.end == apart[1].span.start)
     if (
-        len(apart) == 1
-        and named[apart[0]]
+        is_one_word
+        and all(named[s] for s in apart)
         and any(near >= OWN and spread[s] <= spread[apart[0]] + 1 for s, near in named.items())
     ):
         return []

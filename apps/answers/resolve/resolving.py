@@ -24,6 +24,7 @@ _CLEAR_LEAD = 0.04
 # A notice's sentence this sure is the school's own word, and comes before any rule book's.
 _BEFORE_RULES = 0.75
 _CHANGED = 0.85
+_FAR_BEHIND = 0.2
 # An article by its number, or a penalty, which cites its rule in place of a subject.
 _CITES_RULES = re.compile(r"제\s?\d+\s?조|처벌|벌금|과태료|포상금")
 
@@ -35,7 +36,9 @@ def resolve(reader: Actor, question: Question, searched: Searched | None) -> Fin
     finding = _from_the_desk(matches)
     if _may_be_in_rules(matches, finding):
         ruled = rule.found(reader, question, searched)
-        if ruled.answers or (not finding.answers and (ruled.deferring or not matches.fitting)):
+        if _stands(ruled, matches) or (
+            not finding.answers and not ruled.answers and (ruled.deferring or not matches.fitting)
+        ):
             finding = ruled
     near = dict.fromkeys(
         [
@@ -59,6 +62,14 @@ def resolve(reader: Actor, question: Question, searched: Searched | None) -> Fin
     return finding
 
 
+def _stands(ruled: Finding, matches: Matches) -> bool:
+    """What is not an article has been on the shelf, and was found wanting there."""
+    if not ruled.answers:
+        return False
+    chunk = ruled.facts[0].chunk
+    return is_in_article(chunk) or all(fact.chunk.id != chunk.id for fact in matches.shelf.facts)
+
+
 def _from_the_desk(matches: Matches) -> Finding:
     question = matches.question
     if (
@@ -73,6 +84,8 @@ def _from_the_desk(matches: Matches) -> Finding:
         best, read = whole[0], []
     else:
         read = [one for one in passages.read(question, usable) if one.stands]
+        # A poor fact is no answer merely because the better ones are none.
+        read = [one for one in read if not whole or one.match.score >= whole[0].score - _FAR_BEHIND]
         best = read[0].match if read else None
     if rival := matches.rival_for_others(best):
         is_dated = rival.against == [DAY] and rival.fact.genre and question.when

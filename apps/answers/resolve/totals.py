@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from apps.answers.resolve.findings import Finding, Operand, Way
-from apps.answers.resolve.matching import TIE, Match, Matches
+from apps.answers.resolve.matching import IN_NAME, OWN, TIE, Match, Matches
 from apps.answers.understand.question import Question
 from apps.answers.understand.subjects import Role, Subject
 from apps.documents.models import Chunk
@@ -163,7 +163,16 @@ def _all_of(first: _Priced, priced: list[_Priced]) -> list[Operand]:
         if _together(one, first)
         and (one[0].fact.qualifiers, one[0].fact.days) == (fact.qualifiers, fact.days)
     ]
-    if len(together) == 1:
+    is_down_a_column = (
+        fact.form is Form.CELL
+        and any(
+            near >= IN_NAME * OWN and s.strength_in(fact.name)
+            for s, near in match.found.items()
+            if s.role is Role.NAMED
+        )
+        and not any(s.strength_in(key) for s in match.found for key in fact.keys)
+    )
+    if len(together) == 1 or is_down_a_column:
         together = [
             one for one in priced
             if one[0].fact.chunk.version is fact.chunk.version and one[0].fact.block == fact.block and abs(one[0].coverage - match.coverage) <= TIE

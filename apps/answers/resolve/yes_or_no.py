@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from apps.answers.resolve.findings import Finding, Way
+from apps.answers.resolve.giving import ASKS_IF_PAID
 from apps.answers.resolve.matching import Matches
 from apps.answers.resolve.passages import reworded
 from apps.answers.understand.question import Question, Shape
@@ -11,6 +12,7 @@ from apps.answers.understand.subjects import Role
 from apps.documents.models import Chunk
 from apps.evidence.facts import Fact, Form
 from apps.evidence.tables.cells import is_sentence
+from apps.language import asking
 from apps.language.inference.client import inference
 from apps.language.values.qualifiers import ABOUT_THE_PUPIL, qualifiers_of
 
@@ -20,7 +22,7 @@ DENIES = re.compile(
 )
 # 없어도 됩니다 and 제한이 없습니다 allow.
 _ALLOWS_ANYWAY = re.compile(
-    r"(?:제한|상관|관계|문제)[은이]?\s?없|제한하지\s?않|없이|않[으을는은아]|없[으을는어]|않도록"
+    r"(?:제한|상관|관계|문제)[은이]?\s?없|제한하지\s?않|없이|않[으을는은아](?!다)|없[으을는어](?!다)|않도록"
 )
 _BETWEEN_CLAUSES = re.compile(
     r"(?<=[가-힣][고며되나만]),?\s|[.;]\s|\s/\s|(?<=[가능불가함음]),\s|\("
@@ -35,6 +37,7 @@ _ASKS_TO_JOIN = re.compile(
 )
 _FOR_WHOM = re.compile(r"대상|자격|연령")
 _BY_ITS_LINE = 0.85
+_FREE = re.compile(r"무료|무상|공짜|면제|포함|(?:받지|징수하지|내지)\s?않")
 _AFFIRMS = re.compile(r"수\s?있|가능|허용|인정|[됩된]니?다|제공|드립니다")
 _CONFIDENT = 0.6
 # A Korean clause says yes or no at its end.
@@ -48,11 +51,19 @@ def with_polarity(question: Question, finding: Finding) -> Finding:
     clause = _clause(question, fact)
     is_denied = bool(DENIES.search(_ALLOWS_ANYWAY.sub("", clause)[-_PREDICATE:]))
     is_yes = is_denied == bool(_ASKS_IF_CLOSED.search(question.ask))
+    if ASKS_IF_PAID.search(question.ask) and (is_free := _is_free(clause)) is not None:
+        return replace(finding, is_yes=is_free == bool(_FREE.search(question.ask)))
     if is_denied or fact.form is Form.CELL or _AFFIRMS.search(clause[-_PREDICATE:]):
         return replace(finding, is_yes=is_yes)
     premise = " ".join([fact.name if fact.form is Form.LINE else "", fact.value or fact.text])
     [odds] = inference().entail([(premise, _as_statement(question, premise))])
     return finding if odds.contradiction >= _CONFIDENT else replace(finding, is_yes=is_yes)
+
+
+def _is_free(clause: str) -> bool | None:
+    if _FREE.search(clause):
+        return True
+    return False if asking.MONEY.values_in(clause) else None
 
 
 def _clause(question: Question, fact: Fact[Chunk]) -> str:

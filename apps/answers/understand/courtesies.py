@@ -26,12 +26,14 @@ _AROUND = re.compile(
     r"(?<![가-힣A-Za-z])(?:(?:[가-힣]{1,4}님|쌤)[,\s]*)?(?:안녕하[가-힣]{2,3}|실례[가-힣]{2,4}|수고[가-힣]{2,7}|감사합니다|고맙습니다|hello|hi\b|thanks|thank you)[\s,.!~]*",
     re.IGNORECASE,
 )
+# Marks, and at most a cheer: 화이팅!
+_NOTHING_MORE = re.compile(r"[^가-힣A-Za-z\d]*(?:[가-힣]{2,3}!+[^가-힣A-Za-z\d]*)?")
 _LONGEST = 80
 
 
 def courtesy_of(message: str) -> Courtesy | None:
     """None if it says anything more."""
-    if len(message) > _LONGEST or re.search(r"[가-힣A-Za-z\d]", _ANY.sub("", message)):
+    if len(message) > _LONGEST or not _NOTHING_MORE.fullmatch(_ANY.sub("", message)):
         return None
     found = list(_ANY.finditer(message))
     if any(one["greeting"] for one in found) and not any(one["thanks"] for one in found):

@@ -62,7 +62,7 @@ class Role(Enum):
     SLIGHT = auto()
 
 
-_WEIGHTS = {Role.NAMED: 1.0, Role.STORY: 0.6, Role.ACTION: 0.6, Role.SLIGHT: 0.2}
+_WEIGHTS = {Role.NAMED: 1.0, Role.STORY: 0.8, Role.ACTION: 0.6, Role.SLIGHT: 0.2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +114,8 @@ def subjects_of(
         core = max(places, key=lambda at: len(morphemes[at].form))
         is_verb = own[0].tag.startswith(_VERBS)
         covering = [one for one in entries if one.first <= places[0] and places[-1] <= one.last]
+        if len(word) == 1 and not is_verb and (whole := _written_with(span, text, taken)) != span:
+            span, word, covering = whole, whole.of(text), []
         is_light = is_verb and f"{word}다" in _SLIGHT
         is_left_over = (
             len(word) == 1 and not is_verb and any(part.end == span.start for part in taken)
@@ -135,7 +137,7 @@ def subjects_of(
         stem = stem or (
             word[:-1] if len(word) > 2 and word[-1] in _SUFFIXES and not is_verb else ""
         )
-        is_derived = len(word) - len(stem) == 1
+        is_derived = len(word) - len(stem) == 1 and not word[0].isdigit()
         of_stem = [] if stem in _SLIGHT or not stem else [stem, *glossary.get(stem, ())]
         role = _role(word, own, any(part.start <= span.start < part.end for part in story))
         is_joined = not is_verb and any(
@@ -151,6 +153,22 @@ def subjects_of(
         if word not in found or subject.weight > found[word].weight:
             found[word] = subject
     return list(found.values())
+
+
+def _written_with(span: Span, text: str, taken: Sequence[Span]) -> Span:
+    """A noun of one syllable with what is written before it: 파란띠 is no 띠 that is blue."""
+    start = max(
+        [
+            text.rfind(" ", 0, span.start) + 1,
+            *(part.end for part in taken if part.end <= span.start),
+        ]
+    )
+    before = text[start : span.start]
+    return (
+        Span(start, span.end)
+        if 0 < len(before) < 3 and before.isalpha() and before not in ("한", "두")
+        else span
+    )
 
 
 def _wordings(

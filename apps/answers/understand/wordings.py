@@ -20,6 +20,19 @@ _AFTER_A_STEM = re.compile(
 )
 _LETTER = re.compile(r"[가-힣a-z\d]")
 _WORD = re.compile(r"[가-힣]+\d?")
+_KINDS_OF_THING = {
+    "감염병",
+    "전염",
+    "질병",
+    "전자기기",
+    "스마트기기",
+    "전열기",
+    "간식",
+    "음식",
+    "장신구",
+    "외투",
+    "경조사",
+}
 _SPACING = str.maketrans("", "", " ·ㆍ-")
 
 
@@ -54,6 +67,11 @@ class Wording:
     """As the glossary has it, for a word that is not the asker's own."""
 
     is_a_guess: bool = False
+
+    @property
+    def is_broader(self) -> bool:
+        """It names a kind of thing, of which the asker's is one."""
+        return self.written in _KINDS_OF_THING
 
     def is_in(self, text: Text) -> bool:
         letters = self.letters
