@@ -23,6 +23,7 @@ _NAMES_THE_EVENT = re.compile(
 )
 # With more, the document lists several events.
 _MOST_TOPICS = 3
+_WEEK = 7
 
 
 @dataclass(frozen=True)
@@ -162,7 +163,7 @@ def _placed(fact: Fact[int], anchor: Anchor, in_change_notice: bool) -> Fact[int
     return replace(
         fact,
         days=tuple(days or above),
-        weekdays=frozenset() if days else weekdays_in(fact.name) or weekdays_in(value),
+        weekdays=frozenset() if any(len(one) < _WEEK for one in days) else weekdays_in(fact.name) or weekdays_in(value),
         qualifiers=narrowed(
             qualifiers_of(f"{fact.name} {value}"), *map(qualifiers_of, labels[1:]), *outer
         ),

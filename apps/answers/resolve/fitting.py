@@ -1,6 +1,10 @@
 """Whether a fact is for the people, the day and the hour that a question names."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from apps.answers.resolve.shelf import is_in_article
+from apps.language import contrasts
+from apps.search import wording
 from typing import NamedTuple
 
 from apps.answers.understand.question import Question, Shape
@@ -11,7 +15,7 @@ from apps.language.values.kinds import Kind
 from apps.language.values.qualifiers import MEAL, at_odds
 from apps.language.values.quantities import values
 
-DAY, HOUR = "day", "hour"
+DAY, HOUR, SUBJECT = "day", "hour", "subject"
 # It is for just that, for that among others, or only may be.
 _EXACTLY, _AMONG_OTHERS, _BROADLY, _PERHAPS = 1.0, 0.95, 0.85, 0.6
 _WEEK, _YEAR = 7, 365
@@ -38,6 +42,8 @@ def fit_of(question: Question, fact: Fact[Chunk]) -> Fit:
             met[MEAL] = _EXACTLY
         else:
             against.append(MEAL)
+    if is_in_article(fact.chunk) and _is_a_look_alike(question.text, wording.topic(fact.chunk)):
+        against.append(SUBJECT)
     day = _day_fit(question, fact)
     # A day in the asker's story, or one on which they want to do a thing, rules out no rule.
     is_lenient = question.when and (
@@ -55,23 +61,36 @@ def fit_of(question: Question, fact: Fact[Chunk]) -> Fit:
     return Fit(met, against)
 
 
+@lru_cache(maxsize=1024)
+def _is_a_look_alike(question: str, heading: str) -> bool:
+    """The article on 복학 mentions 휴학, and one committee's reads like another's."""
+    return contrasts.opposed(question, heading) or contrasts.names_another_committee(question, heading)
+
+
 def _day_fit(question: Question, fact: Fact[Chunk]) -> float | None:
     """None if it is for other days, and 0 if it does not say."""
     if not (when := question.when):
         return 0.0
     asked, in_period = when.days, _overlap(when.days, fact.period)
+    if len(asked) > _YEAR and not fact.days:
+        year, document = asked.first.year, fact.chunk.version.document
+        is_said = any(str(year) in text for text in (*fact.path, fact.name, fact.value))
+        return _BROADLY if is_said or document.academic_year == year else None
     if fact.weekdays and not fact.weekdays & asked.weekdays:
         return None
     if when.is_any_week and fact.genre is not Genre.MENU:
         return _weekday_fit(asked, fact)
+    if len(asked) > _YEAR and fact.chunk.version.document.academic_year not in (None, asked.first.year):
+        # A day of next January is next year's, whichever school year it belongs to.
+        return _PERHAPS if _overlap(asked, fact.days) and asked.first > question.asked_on else None
     if own := [days for days in fact.days if days.overlaps(asked)]:
         return _EXACTLY if min(map(len, own)) <= max(len(asked), _WEEK) else _BROADLY
+    if len(asked) > _YEAR and fact.chunk.version.document.academic_year:
+        return _BROADLY
     if fact.days:
         # 7월 수강료 is due on a day in June.
         is_for_that_month = asked.is_month and in_period and fact.genre is not Genre.CALENDAR
         return _BROADLY if is_for_that_month else None
-    if len(asked) > _YEAR and not any(str(asked.first.year) in title for title in fact.path):
-        return None
     if (
         fact.period
         and not in_period

@@ -78,7 +78,7 @@ def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
         for s in own
         if s not in shared
         and shared
-        and _cites_title(fact, old.fact)
+        and (change.found[s] or _cites_title(fact, old.fact))
         and any(map(s.strength_in, (*old.fact.path, *old.fact.topics)))
     ]
     leeway = (

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from apps.answers.resolve.fitting import DAY, fit_of
+from apps.answers.resolve.fitting import DAY, SUBJECT, fit_of
 from apps.answers.resolve.giving import gives
 from apps.answers.resolve.shelf import Shelf
 from apps.answers.understand.question import Question, Shape
@@ -16,6 +16,7 @@ from apps.documents.timeliness import staleness
 from apps.evidence.facts import Fact, Form, Genre
 from apps.evidence.tables.cells import is_name
 from apps.language.values.qualifiers import qualifiers_in
+from apps.search import wording
 
 # How near to a fact a word stands, and so how surely the fact is about it.
 IN_NAME, IN_VALUE, IN_ROW, IN_SECTION, IN_TITLE = 1.0, 0.97, 0.92, 0.9, 0.84
@@ -28,7 +29,7 @@ OWN = 0.85
 _EXACTNESS_WEIGHT = 0.14
 _VALUE_WEIGHT = 0.3
 # A sentence has no labels, and counts as one whose labels say about this much more.
-_EXACTNESS_OF_PROSE = 0.35
+_EXACTNESS_OF_PROSE, _OF_A_TITLE = 0.35, 0.8
 # Nor does a table that is asked for whole lose by the names of its rows.
 _EXACTNESS_OF_A_LIST = 0.75
 # Two facts that differ by less than this match alike.
@@ -96,7 +97,7 @@ class Matches:
         ]
         self.for_others = [
             self._refined(m)
-            for m in [m for m in rough if m.against and not m.missing][:_MOST_REFINED]
+            for m in [m for m in rough if m.against and SUBJECT not in m.against and not m.missing][:_MOST_REFINED]
         ]
         fitting = [self._refined(m) for m in [m for m in rough if not m.against][:_MOST_REFINED]]
         self.fitting = sorted(
@@ -128,6 +129,8 @@ class Matches:
         if not rival or not best:
             return rival
         if best.met.keys() >= set(rival.against):
+            if not any(s.role is Role.NAMED and near > best.found[s] + TIE for s, near in rival.found.items()):
+                return None
             # The best fact is for the asker too, so only closer words can outweigh it.
             closer = had_it_fitted(rival) - rival.score + rival.coverage - best.coverage
             return rival if closer > 2 * TIE and had_it_fitted(rival) > best.score else None
@@ -261,7 +264,10 @@ class Matches:
         if is_listed and not any(any(self.strengths_in(text)) for text in (*fact.keys, fact.value)):
             return _EXACTNESS_OF_A_LIST
         if fact.form is Form.SENTENCE:
-            return _EXACTNESS_OF_PROSE
+            # An article's or a section's own title is as good as a label.
+            title = fact.keys[-1] if fact.keys else wording.topic(fact.chunk)
+            is_titled = len(fact.path) > 1 and any(self.strengths_in(title))
+            return max(_EXACTNESS_OF_PROSE, _OF_A_TITLE * self._unexplained([title]) * is_titled)
         if fact.form is not Form.CELL:
             return max(
                 self._unexplained([fact.name]), _EXACTNESS_OF_PROSE * (fact.form is Form.REPLY)

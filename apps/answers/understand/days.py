@@ -109,9 +109,11 @@ def _month_named(found: re.Match[str], today: datetime.date) -> Days | None:
     return Days.of_month(today.year, today.month + _STEPS[found[1] or "이번"])
 
 
-def _next_year(found: re.Match[str], today: datetime.date) -> Days:
+def _year(found: re.Match[str], today: datetime.date) -> Days:
     """To the end of its school year."""
-    return Days(datetime.date(today.year + 1, 1, 1), Days.of_month(today.year + 2, 2).last)
+    steps = {"내년": 1, "작년": -1, "재작년": -2}
+    year = today.year + steps[found[1]] if found[1] in steps else int(found[1][:4])
+    return Days(datetime.date(year, 1, 1), Days.of_month(year + 1, 2).last)
 
 
 def _later(found: re.Match[str], today: datetime.date) -> Days:
@@ -149,7 +151,7 @@ _RELATIVE: list[tuple[re.Pattern[str], _Reader]] = [
         (rf"(?<![가-힣])(?:{'|'.join(_NEAR_DAYS)})(?![가-힣]?\s?(?:부터\s)?날짜로)", _near_day),
         (rf"{_STEP}주(?!소|차|문|의|간)", _week),
         (rf"{_STEP}달(?:\s?(\d\d?)일)?", _month),
-        (r"(?<![가-힣])내년도?(?!\s?\d)", _next_year),
+        (r"(?<![가-힣\d])(내년|작년|재작년|20\d\d(?:학년도|년))도?(?!\s?\d+\s?[월일]|생|\s?에?\s?입학)", _year),
         (r"(?<![가-힣\d])(이틀|사흘|일주일|\d\s?일)\s?[뒤후](?=에?\s)", _later),
         (r"(?<![\d.])(1[0-2]|[1-9])[./](3[01]|[12]\d|[1-9])(?![\d.]|\s?(?:[점배%]|이[상하]|넘|지[나났]|정도|[인이]))", _short_date),
     )

@@ -11,6 +11,7 @@ from apps.answers.understand.courtesies import without_courtesies
 from apps.answers.understand.days import When, when_asked
 from apps.answers.understand.spelling import plainly
 from apps.answers.understand.subjects import Role, Subject, subjects_of
+from apps.documents.school_year import year_of
 from apps.language import asking
 from apps.language.asking import Wanted
 from apps.language.inference.client import Morpheme, inference
@@ -134,6 +135,7 @@ _WANTED_BY_NOUN = [
         ("장소|위치|주소", asking.PLACE),
     )
 ]
+_YEAR = 365
 _MOST_SUBJECTS, _MOST_PROMOTED = 40, 3
 
 
@@ -161,11 +163,14 @@ def understand(
         )
     ]
     taken += [Span(*found.span()) for found in _REQUESTS.finditer(text)]
+    taken += [Span(*found.span()) for found in re.finditer(r"(?:1|일)\s?년에|한\s?달에", text)]
     possible = list(phrases(text, morphemes))
     glossary = entries_for(
         {*(phrase.key for phrase in possible), *(one.form for one in morphemes)}, searched
     )
     subjects = subjects_of(text, morphemes, possible, glossary, taken, story)[-_MOST_SUBJECTS:]
+    # This year goes without saying, and a holiday whose date is wanted is the subject.
+    days = [one for one in days if len(one.days) < _YEAR or one.days.first.year != year_of(asked_on)]
     when = next((one for one in days if not (one.is_named and wanted is asking.DAY)), None)
     if when and when.is_named:
         subjects = [
