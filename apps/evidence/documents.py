@@ -124,7 +124,13 @@ def _read(
                 for fact in Table(rows, path, near).facts()
             )
         else:
-            found = outliner.read(at, first, ends_document=at == len(excerpts) - 1)
+            found = outliner.read(
+                at,
+                first,
+                ends_section=all(
+                    one.headings != first.headings for one in excerpts[at + 1 : at + 2]
+                ),
+            )
             yield from (replace(fact, path=path) for fact in found)
 
 
@@ -163,7 +169,9 @@ def _placed(fact: Fact[int], anchor: Anchor, in_change_notice: bool) -> Fact[int
     return replace(
         fact,
         days=tuple(days or above),
-        weekdays=frozenset() if any(len(one) < _WEEK for one in days) else weekdays_in(fact.name) or weekdays_in(value),
+        weekdays=frozenset()
+        if any(len(one) < _WEEK for one in days)
+        else weekdays_in(fact.name) or weekdays_in(value),
         qualifiers=narrowed(
             qualifiers_of(f"{fact.name} {value}"), *map(qualifiers_of, labels[1:]), *outer
         ),

@@ -117,7 +117,7 @@ class Outliner:
         return titles
 
     def read(
-        self, origin: int, excerpt: Excerpt, *, ends_document: bool = False
+        self, origin: int, excerpt: Excerpt, *, ends_section: bool = False
     ) -> Iterator[Fact[int]]:
         self.enter(excerpt.headings)
         text, lines = excerpt.text, line_spans(excerpt.text)
@@ -127,7 +127,7 @@ class Outliner:
             own = list({one.span: one for one in inside}.values())
             following = lines[at + 1].of(text) if at + 1 < len(lines) else None
             if own:
-                is_last = ends_document and following is None
+                is_last = ends_section and following is None
                 yield from self._line(line, own, following or "", is_last)
 
     def _line(
@@ -193,6 +193,8 @@ class Outliner:
     def _is_title(self, marker: object, words: str, following: str) -> bool:
         if marker is _BRACKETED:
             return True
+        if marker is not None and self._is_in_article and not self._goes_deeper(marker, following):
+            return False
         has_value = any(value.kind not in (Kind.COUNT, Kind.NUMBER) for value in values(words))
         next_marker = _marker(following)[0]
         is_nested = self._goes_deeper(marker, following)

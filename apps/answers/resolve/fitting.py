@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from apps.answers.resolve.shelf import is_in_article
-from apps.language import contrasts
-from apps.search import wording
 from typing import NamedTuple
 
+from apps.answers.resolve.shelf import is_in_article
 from apps.answers.understand.question import Question, Shape
 from apps.documents.models import Chunk
 from apps.evidence.facts import Fact, Form, Genre
+from apps.language import contrasts
 from apps.language.values.days import Days
 from apps.language.values.kinds import Kind
 from apps.language.values.qualifiers import MEAL, at_odds
 from apps.language.values.quantities import values
+from apps.search import wording
 
 DAY, HOUR, SUBJECT = "day", "hour", "subject"
 # It is for just that, for that among others, or only may be.
@@ -64,7 +64,9 @@ def fit_of(question: Question, fact: Fact[Chunk]) -> Fit:
 @lru_cache(maxsize=1024)
 def _is_a_look_alike(question: str, heading: str) -> bool:
     """The article on 복학 mentions 휴학, and one committee's reads like another's."""
-    return contrasts.opposed(question, heading) or contrasts.names_another_committee(question, heading)
+    return contrasts.opposed(question, heading) or contrasts.names_another_committee(
+        question, heading
+    )
 
 
 def _day_fit(question: Question, fact: Fact[Chunk]) -> float | None:
@@ -80,7 +82,10 @@ def _day_fit(question: Question, fact: Fact[Chunk]) -> float | None:
         return None
     if when.is_any_week and fact.genre is not Genre.MENU:
         return _weekday_fit(asked, fact)
-    if len(asked) > _YEAR and fact.chunk.version.document.academic_year not in (None, asked.first.year):
+    if len(asked) > _YEAR and fact.chunk.version.document.academic_year not in (
+        None,
+        asked.first.year,
+    ):
         # A day of next January is next year's, whichever school year it belongs to.
         return _PERHAPS if _overlap(asked, fact.days) and asked.first > question.asked_on else None
     if own := [days for days in fact.days if days.overlaps(asked)]:

@@ -77,7 +77,7 @@ def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
         s
         for s in own
         if s not in shared
-        and shared
+        and any(not aspects_of(one.word) for one in shared)
         and (change.found[s] or _cites_title(fact, old.fact))
         and any(map(s.strength_in, (*old.fact.path, *old.fact.topics)))
     ]

@@ -128,7 +128,8 @@ def _names_column(question: Question, fact: Fact[Chunk]) -> bool:
         for s in question.subjects
         if s.role is not Role.SLIGHT or len(s.word) > 1
     )
-    return in_name and not any(s.strength_in(fact.value) for s in question.named)
+    in_value = (s.strength_in(fact.value) and not s.strength_in(fact.name) for s in question.named)
+    return in_name and not any(in_value)
 
 
 def _is_asked_for(question: Question, best: Match) -> bool:

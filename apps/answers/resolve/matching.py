@@ -15,7 +15,7 @@ from apps.documents.models import Chunk
 from apps.documents.timeliness import staleness
 from apps.evidence.facts import Fact, Form, Genre
 from apps.evidence.tables.cells import is_name
-from apps.language.values.qualifiers import qualifiers_in
+from apps.language.values.qualifiers import CLASS, qualifiers_in
 from apps.search import wording
 
 # How near to a fact a word stands, and so how surely the fact is about it.
@@ -97,7 +97,9 @@ class Matches:
         ]
         self.for_others = [
             self._refined(m)
-            for m in [m for m in rough if m.against and SUBJECT not in m.against and not m.missing][:_MOST_REFINED]
+            for m in [m for m in rough if m.against and SUBJECT not in m.against and not m.missing][
+                :_MOST_REFINED
+            ]
         ]
         fitting = [self._refined(m) for m in [m for m in rough if not m.against][:_MOST_REFINED]]
         self.fitting = sorted(
@@ -129,7 +131,10 @@ class Matches:
         if not rival or not best:
             return rival
         if best.met.keys() >= set(rival.against):
-            if not any(s.role is Role.NAMED and near > best.found[s] + TIE for s, near in rival.found.items()):
+            if not any(
+                s.role is Role.NAMED and near > best.found[s] + TIE
+                for s, near in rival.found.items()
+            ):
                 return None
             # The best fact is for the asker too, so only closer words can outweigh it.
             closer = had_it_fitted(rival) - rival.score + rival.coverage - best.coverage
@@ -155,13 +160,18 @@ class Matches:
             + bool(question.when)
             + (question.hour is not None)
         )
-        needed = [name for name in _MUST_BE_MET if name in question.qualifiers]
+        # With no subject to go by, a class is all that tells its timetable from any other line.
+        needed = [
+            name
+            for name in question.qualifiers
+            if name in _MUST_BE_MET or (name == CLASS and not question.named)
+        ]
         for fact, own in zip(facts, near, strict=True):
             found = self._found(fact, own, around)
             met, against = fit_of(question, fact)
             covered = sum(weights[s] * each for s, each in found.items()) + sum(met.values())
-            is_unsaid = (
-                any(name not in fact.qualifiers for name in needed) and fact.form is Form.CELL
+            is_unsaid = any(name not in fact.qualifiers for name in needed) and (
+                fact.form is Form.CELL or not question.named
             )
             if (
                 fact.is_change or covered + len(against) > _WORTH_A_LOOK * self._whole

@@ -170,7 +170,9 @@ def understand(
     )
     subjects = subjects_of(text, morphemes, possible, glossary, taken, story)[-_MOST_SUBJECTS:]
     # This year goes without saying, and a holiday whose date is wanted is the subject.
-    days = [one for one in days if len(one.days) < _YEAR or one.days.first.year != year_of(asked_on)]
+    days = [
+        one for one in days if len(one.days) < _YEAR or one.days.first.year != year_of(asked_on)
+    ]
     when = next((one for one in days if not (one.is_named and wanted is asking.DAY)), None)
     if when and when.is_named:
         subjects = [
