@@ -3,12 +3,14 @@
 import re
 
 import pytest
+from django.utils import timezone
 
 from apps.answers.render.writing import reach
 from apps.answers.render.writing.drafts import Draft, trimmed, verified
 from apps.answers.render.writing.evidence import find
 from apps.answers.resolve.turns import Resolution
 from apps.documents.models import Chunk, Collection
+from apps.operations.demo_notices import notices
 from apps.tenants.roles import Audience
 from tests.support.desk import TODAY, furnish_desk
 from tests.support.provider_answers import drafting, play
@@ -73,11 +75,23 @@ def test_a_large_library_gives_the_nearest_passages_with_their_tables_whole(scho
     assert near[0] == table[1] and set(near) == set(table)
 
 
+def test_a_changed_value_goes_only_with_the_notice_that_changes_it(school):
+    for name, text in notices(timezone.localdate()).items():
+        if "이용료" in name:
+            school.upload(text, name, collection=school.collection(Audience.STUDENTS, name=name).id)
+    school.settle()
+    with school.scope():
+        fees, change = (reach.loaded().get(text__contains=value) for value in ("80,000", "48,000"))
+        assert reach.Reach(school.operator).near([fees]) == [change, fees]
+        Collection.objects.filter(name__contains="변경").update(allows_writing_model=False)
+        assert reach.Reach(school.operator).near([fees]) == []
+
+
 def checked(desk, text):
     with desk.scope():
         findings = find(desk.operator, Resolution("", []))
         table = Chunk.objects.get(text__contains="도덕")
-        number = next(one.passage.number for one in findings.sources if one.chunk == table)
+        number = next(one.number for one in findings.sources if one.chunk == table)
         draft = verified(Draft(1, text=text.replace("[n]", f"[{number}]")), findings, 0.6)
         return draft if draft.faults else trimmed(draft, findings, "화요일 시간표", None)
 

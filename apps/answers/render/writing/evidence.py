@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from apps.answers.render.outcomes import read_for
@@ -10,9 +11,11 @@ from apps.answers.render.writing.reach import Reach, loaded, may_be_sent
 from apps.answers.resolve.turns import Resolution
 from apps.checks.library import passage_of
 from apps.documents.authority import Authority
+from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk
 from apps.evidence.facts import Fact
 from apps.evidence.labels import day_text
+from apps.evidence.layers import Layer
 from apps.grounding.claims import CITATION_MARK, split_claims
 from apps.grounding.passages import Passage
 from apps.language.llm.prompts import Trusted, fenced
@@ -26,8 +29,14 @@ _UNFOUND_STRENGTH = 0.6
 @dataclass(frozen=True)
 class Source:
     chunk: Chunk
-    passage: Passage
+    number: int
     strength: float
+    is_relevant: bool
+
+    @cached_property
+    def passage(self) -> Passage:
+        """For the verifier, which reads few of a whole library's."""
+        return passage_of(self.chunk, self.number, relevant=self.is_relevant)
 
     @property
     def date(self) -> datetime.date | None:
@@ -35,8 +44,9 @@ class Source:
 
     def as_json(self) -> dict[str, Any]:
         chunk, document = self.chunk, self.chunk.version.document
+        layers = {found.layer: found.text for found in evidence_layers(chunk)}
         return {
-            "number": self.passage.number,
+            "number": self.number,
             "chunk_id": str(chunk.id),
             "source": chunk.source,
             "kind": str(Authority(chunk.authority or Authority.OTHER).label),
@@ -46,8 +56,8 @@ class Source:
             "page": chunk.page,
             "category": chunk.category,
             "caption": chunk.caption,
-            "human_feedback": self.passage.human_feedback,
-            "entity": self.passage.entity,
+            "human_feedback": layers.get(Layer.HUMAN_FEEDBACK, ""),
+            "entity": layers.get(Layer.ENTITY, ""),
             "text": chunk.text,
         }
 
@@ -78,7 +88,7 @@ class Findings:
 
     def found(self) -> Trusted:
         """The facts that an answer without a model would give, with the days that code worked out."""
-        numbers = {source.chunk.id: source.passage.number for source in self.sources}
+        numbers = {source.chunk.id: source.number for source in self.sources}
         lines = [
             f"[{numbers[fact.chunk.id]}] {_told(fact)}"
             for part in self.resolution.answered
@@ -109,11 +119,7 @@ def find(reader: Actor, resolution: Resolution, restated: Resolution | None = No
     numbers = {chunk: at for at, chunk in enumerate(dict.fromkeys([*library, *near]), 1)}
     relevant = strengths.keys() | {chunk.id for part in parts for chunk in part.finding.relevant}
     sources = [
-        Source(
-            chunk,
-            passage_of(chunk, number, relevant=chunk.id in relevant),
-            strengths.get(chunk.id, _UNFOUND_STRENGTH),
-        )
+        Source(chunk, number, strengths.get(chunk.id, _UNFOUND_STRENGTH), chunk.id in relevant)
         for chunk, number in numbers.items()
     ]
     withheld = {chunk.id for chunk in by_id.values() if not may_be_sent(chunk)}

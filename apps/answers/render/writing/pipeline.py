@@ -170,7 +170,7 @@ class Pipeline:
         except _FAILURES as failure:
             return _failed(draft, failure, retry=False)
         known = set(grade.disagreeing_passages) & {
-            one.number for one in findings.passages_for(draft.shown)
+            one.number for one in findings.read_for(draft.shown)
         }
         draft = replace(draft, disagreeing=sorted(known) if len(known) > 1 else [])
         cited = {number for sentence in draft.sentences for number in sentence.claim.citations}

@@ -1,11 +1,13 @@
 """Which chunks go to the writing model: a small library whole, or the nearest with their tables whole."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from django.db.models import QuerySet, Sum
 from django.db.models.functions import Length
 
 from apps.documents.models import Chunk
+from apps.search import amendments
 from apps.search.copies import Corrections
 from apps.search.models import Entry
 from apps.search.query import Filters
@@ -31,6 +33,9 @@ def loaded() -> QuerySet[Chunk]:
 class Reach:
     def __init__(self, reader: Actor) -> None:
         self._reader, self._corrections = reader, Corrections(reader)
+        self._changes: dict[Chunk, list[Chunk]] = defaultdict(list)
+        for amendment in (standing.amendment for standing in amendments.in_force(reader)):
+            self._changes[amendment.old.chunk].append(amendment.new.chunk)
 
     def near(self, found: Iterable[Chunk]) -> list[Chunk]:
         """The best of them, then the rest of each table that one of those is a part of."""
@@ -58,12 +63,13 @@ class Reach:
         return self._with_corrections(chunks.order_by("version__created_at", "version", "position"))
 
     def _with_corrections(self, chunks: Iterable[Chunk]) -> list[Chunk]:
-        """A copy of a corrected rule comes after its correction, or not at all."""
+        """What has been corrected elsewhere or changed comes after the later word, or not at all."""
         kept = []
         for chunk in chunks:
             found = self._corrections.of_copies_in(chunk)
-            if all(one.is_readable and may_be_sent(one.chunk) for one in found):
-                kept += [*(one.chunk for one in found), chunk]
+            later = [*(one.chunk for one in found), *self._changes[chunk]]
+            if all(one.is_readable for one in found) and all(map(may_be_sent, later)):
+                kept += [*later, chunk]
         return list(dict.fromkeys(kept))
 
 
