@@ -122,7 +122,10 @@ def _may_be_in_rules(matches: Matches, finding: Finding) -> bool:
         first = finding.facts[0]
         if first.form is Form.CELL or not is_in_article(first.chunk):
             return matches.shelf.has_rule_books and finding.strength < _BEFORE_RULES
-        return matches.shelf.has_rule_books or bool(_CITES_RULES.search(matches.question.text))
+        text = matches.question.text
+        # Of an article's bands, only the rules' reader tells which has the asker's figure.
+        is_banded = finding.way is Way.VALUE and len(finding.facts) > 1 and re.search(r"\d", text)
+        return matches.shelf.has_rule_books or bool(is_banded or _CITES_RULES.search(text))
     return matches.shelf.has_rule_books or any(
         is_in_article(m.fact.chunk) for m in matches.fitting[:3]
     )
