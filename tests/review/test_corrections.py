@@ -1,8 +1,10 @@
 import pytest
+from django.utils import timezone
 
 from apps.answers.actions import ask
 from apps.answers.models import Answer
 from apps.answers.render.writing.evidence import find
+from apps.answers.resolve.turns import Desk
 from apps.jobs.models import Job
 from apps.tenants import knowledge
 from apps.tenants.models import AuditEntry
@@ -116,9 +118,10 @@ def test_a_correction_that_students_may_not_read_still_stops_the_old_value(book)
     text = book.ask(LEAVE, book.student_api)["text"]
     assert "20일" not in text and "휴학은 학기 시작 30일" not in text
     with book.scope():
-        for reader, corrected in ((book.student.actor, []), (book.teacher.actor, [1])):
-            passages = find(reader, LEAVE).passages
-            assert [one.number for one in passages if one.human_feedback] == corrected
+        for reader, corrected in ((book.student.actor, []), (book.teacher.actor, [NEW_DEADLINE])):
+            resolution = Desk(reader, timezone.localdate()).resolve([LEAVE])
+            passages = [source.passage for source in find(reader, resolution).sources]
+            assert [one.human_feedback for one in passages if one.human_feedback] == corrected
             assert any(one.text == book.leave["text"] for one in passages) == bool(corrected)
 
 
