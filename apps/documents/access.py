@@ -73,8 +73,7 @@ def version_and_earlier(actor: Actor, version_id: uuid.UUID) -> tuple[Version, V
         raise Forbidden
     versions = readable_versions(actor).filter(status__in=SEARCHABLE)
     version = one(versions, id=version_id)
-    earlier = versions.filter(document=version.document_id, number__lt=version.number)
-    return version, earlier.order_by("-number").first()
+    return version, version.predecessor()
 
 
 def may_download(actor: Actor, version: Version) -> bool:

@@ -9,10 +9,17 @@ from typing import Any
 from django.conf import settings
 from django.core.files import File
 from django.db import transaction
+from django.db.models import Exists, Q
 from django.utils import timezone
 
-from apps.documents import editions, problems
-from apps.documents.access import readable_collections, readable_documents, readable_versions
+from apps.documents import editions, namesakes, problems
+from apps.documents.access import (
+    SEARCHABLE,
+    readable_collections,
+    readable_documents,
+    readable_versions,
+    replacing_versions,
+)
 from apps.documents.collections import default_collection
 from apps.documents.models import READER, Collection, Document, Version
 from apps.jobs.lanes import Lane
@@ -26,6 +33,8 @@ from apps.tenants.refusals import Refusal, TooLarge, one
 from apps.tenants.roles import Scope
 
 _LONGEST_NAME = 255
+# A year of monthly files under one name.
+_MOST_NAMESAKES = 12
 
 
 def upload_document(
@@ -48,11 +57,13 @@ def upload_document(
     collection = one(readable_collections(actor), id=collection_id) if collection_id else None
     version = _store(file)
     try:
+        if not (replaces or external_id):
+            replaces = _revised_document(actor, version, collection)
         with transaction.atomic():
             take_turn("uploads")
-            document = _existing(
-                actor, version, collection, replaces, external_id
-            ) or _new_document(collection or default_collection(), version.filename)
+            document = _existing(actor, version, collection, replaces, external_id) or new_document(
+                collection or default_collection(), version.filename
+            )
             document.external_id = external_id or document.external_id
             _change(document, collection, metadata, details)
             is_stored = _add_version(document, version, effective_on, bool(replaces or external_id))
@@ -78,6 +89,29 @@ def _store(file: File[Any]) -> Version:
     return version
 
 
+def _revised_document(
+    actor: Actor, version: Version, collection: Collection | None
+) -> uuid.UUID | None:
+    """One that a partner keeps under its own id is revised only through that id."""
+    place = (
+        Q(document__collection=collection)
+        if collection
+        else Q(document__collection__is_default=True)
+    )
+    kept = readable_versions(actor).filter(place, document__external_id="")
+    if kept.filter(sha256=version.sha256).exists():
+        return None
+    same_name = kept.filter(
+        ~Exists(replacing_versions(timezone.localdate())),
+        filename=version.filename,
+        status__in=SEARCHABLE,
+    )
+    revised = namesakes.revised_by(
+        version, list(same_name.order_by("-created_at")[:_MOST_NAMESAKES])
+    )
+    return revised.document_id if revised else None
+
+
 def _existing(
     actor: Actor,
     version: Version,
@@ -99,7 +133,7 @@ def _existing(
     return twins.order_by("created_at").first()
 
 
-def _new_document(collection: Collection, title: str) -> Document:
+def new_document(collection: Collection, title: str) -> Document:
     stream = Stream.objects.create(scope=Scope.WRITE_DOCUMENTS)
     return Document(id=stream.id, stream=stream, collection=collection, title=title)
 
@@ -178,7 +212,10 @@ def change_version(actor: Actor, version_id: uuid.UUID, **changed: Any) -> Versi
     one(readable_documents(actor).select_for_update(no_key=True, of=["self"]), versions=version_id)
     version = one(readable_versions(actor), id=version_id)
     if "effective_on" in changed:
+        was_in_force = version.document.in_force
         _date(version, changed["effective_on"])
+        if was_in_force == version:
+            editions.announce_if_other(version.document, was_in_force)
     if "personal_data_cleared" in changed:
         version.personal_data_cleared = changed["personal_data_cleared"] and bool(
             version.personal_data

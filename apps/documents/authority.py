@@ -16,6 +16,9 @@ class Authority(models.TextChoices):
     OTHER = "other", _("그 밖의 자료")
 
 
+# No notice changes these. A school's own 규정 it may, but only once staff say so.
+BEYOND_A_NOTICE = (Authority.LAW, Authority.STATUTES)
+
 _ASIDE = re.compile(
     r"[(\[<〈][^)\]>〉]{0,200}+[)\]>〉]|[\d.\s_-]+|(?:전문|최종|개정|일부|전부)본?\s*$"
 )

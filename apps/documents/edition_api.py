@@ -8,7 +8,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.documents import actions
+from apps.documents import actions, edition_actions
 from apps.documents.access import (
     browsable_versions,
     readable_chunks,
@@ -22,6 +22,7 @@ from apps.documents.downloads import picture_file, records_file
 from apps.documents.models import Picture
 from apps.documents.serializers import (
     ChangeSerializer,
+    DocumentSerializer,
     EditionSerializer,
     RecordsQuerySerializer,
     VersionChangeSerializer,
@@ -66,6 +67,20 @@ class OneVersion(LibraryView):
             self.actor, version_id, **self.validated(VersionChangeSerializer)
         )
         return Response(VersionSerializer(version).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, version_id: uuid.UUID) -> Response:
+        """Withdraws an edition that is scheduled or has failed."""
+        edition_actions.withdraw_version(self.actor, version_id)
+        return Response(status=204)
+
+
+class Separation(LibraryView):
+    @extend_schema(request=None, responses={201: DocumentSerializer})
+    def post(self, request: Request, version_id: uuid.UUID) -> Response:
+        """Makes an edition a document of its own."""
+        document = edition_actions.separate_version(self.actor, version_id)
+        return Response(DocumentSerializer(document).data, 201)
 
 
 class VersionChanges(LibraryView):

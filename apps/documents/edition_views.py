@@ -8,19 +8,19 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from apps.documents import actions
+from apps.documents import actions, edition_actions
 from apps.documents.access import (
     readable_documents,
     version_and_earlier,
 )
 from apps.documents.changes import changes
 from apps.documents.downloads import records_file
-from apps.documents.forms import DetailsForm, EditionForm
+from apps.documents.forms import DetailsForm, EditionForm, StartForm
 from apps.documents.passages import passage_picture
 from apps.documents.views import asked_version
 from apps.tenants.actors import Actor
 from apps.tenants.pages import form_status, page, submitted
-from apps.tenants.refusals import one
+from apps.tenants.refusals import Refusal, one
 from apps.tenants.roles import Scope
 
 _CHANGES_PER_PAGE = 100
@@ -58,6 +58,30 @@ def new_edition(request: HttpRequest, actor: Actor, document_id: uuid.UUID) -> H
 def clear(request: HttpRequest, actor: Actor, version_id: uuid.UUID) -> HttpResponse:
     version = actions.change_version(actor, version_id, personal_data_cleared=True)
     return redirect("document", actor.organization.slug, version.document_id)
+
+
+@page(Scope.WRITE_DOCUMENTS, ["POST"])
+def redate(request: HttpRequest, actor: Actor, version_id: uuid.UUID) -> HttpResponse:
+    form = StartForm(request.POST)
+    if not form.is_valid():
+        raise Refusal("invalid", _("시행일을 날짜로 적어 주세요."))
+    version = actions.change_version(actor, version_id, **form.cleaned_data)
+    messages.success(request, _("저장했습니다."))
+    return redirect("document", actor.organization.slug, version.document_id)
+
+
+@page(Scope.WRITE_DOCUMENTS, ["POST"])
+def withdraw(request: HttpRequest, actor: Actor, version_id: uuid.UUID) -> HttpResponse:
+    document = edition_actions.withdraw_version(actor, version_id)
+    messages.success(request, _("지웠습니다."))
+    return redirect("document", actor.organization.slug, document.id)
+
+
+@page(Scope.WRITE_DOCUMENTS, ["POST"])
+def separate(request: HttpRequest, actor: Actor, version_id: uuid.UUID) -> HttpResponse:
+    document = edition_actions.separate_version(actor, version_id)
+    messages.success(request, _("별개의 문서로 두었습니다."))
+    return redirect("document", actor.organization.slug, document.id)
 
 
 @page(Scope.READ_DOCUMENTS)

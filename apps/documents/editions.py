@@ -25,10 +25,7 @@ _DOI = re.compile(r"doi(?:\.org/|:\s*)(10\.\d{4,9}/\S{1,150}\w)", re.IGNORECASE)
 
 def inherit(version: Version, chunks: list[Chunk], same_file_as: Version | None = None) -> None:
     """Give each unchanged chunk its predecessor's lineage, and the work that was done on it."""
-    others = version.document.versions.exclude(id=version.id).order_by("-number")
-    if not (
-        before := same_file_as or next((other for other in others if other.is_searchable), None)
-    ):
+    if not (before := same_file_as or version.predecessor()):
         return
     earlier = list(before.chunks.order_by("position"))
     is_book = len({chunk.heading_path[0] for chunk in chunks}) > 1
@@ -97,6 +94,13 @@ def announce(version: Version) -> None:
 def index_days(version: Version) -> None:
     """A day without its year or month takes them from the document's date, so the index follows that."""
     enqueue("search.index_days", version.id, Lane.BACKGROUND)
+
+
+def announce_if_other(document: Document, was_in_force: Version | None) -> None:
+    """An earlier edition comes back when a later one is put off or taken away."""
+    if (version := document.in_force) and version != was_in_force:
+        describe(document, version)
+        audit.record(None, "document.in_force", document.id, version=version.number, returns=True)
 
 
 def describe(document: Document, version: Version) -> None:

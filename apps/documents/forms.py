@@ -53,6 +53,10 @@ class EditionForm(forms.Form):
     )
 
 
+class StartForm(forms.Form):
+    effective_on = forms.DateField(required=False)
+
+
 class DetailsForm(forms.Form):
     title = forms.CharField(label=_("문서 제목"), max_length=255)
     authority = forms.ChoiceField(label=_("문서의 효력"), choices=Authority.choices)

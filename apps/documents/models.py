@@ -91,6 +91,12 @@ class Document(TenantModel):
         return max(self.versions.all(), key=lambda version: version.number)
 
     @property
+    def working(self) -> "Version":
+        """The last upload, unless that failed and an earlier one still serves."""
+        latest = self.latest
+        return (self.in_force or latest) if latest.status == Version.Status.FAILED else latest
+
+    @property
     def in_force(self) -> "Version | None":
         """The version that search uses today; `access.versions_in_force` says the same in SQL."""
         today = timezone.localdate()
@@ -145,6 +151,23 @@ class Version(TenantModel):
     def other_readings(self) -> "models.QuerySet[Version]":
         """The versions that other releases made of the same upload."""
         return self.document.versions.filter(file=self.file.name).exclude(id=self.id)
+
+    def predecessor(self) -> "Version | None":
+        """The one that it replaces on its first day. One that waits for a later day is not."""
+        others = self.document.versions.filter(
+            models.Q(starts_on__lt=self.starts_on)
+            | models.Q(starts_on=self.starts_on, number__lt=self.number),
+            status__in=(self.Status.SEARCHABLE, self.Status.READY),
+        )
+        return others.order_by("-starts_on", "-number").first()
+
+    @property
+    def is_scheduled(self) -> bool:
+        return self.starts_on > timezone.localdate()
+
+    @property
+    def can_be_withdrawn(self) -> bool:
+        return self.is_scheduled or self.status == self.Status.FAILED
 
     @property
     def is_searchable(self) -> bool:

@@ -11,6 +11,7 @@ from apps.documents import editions
 from apps.documents.blocks import Reading
 from apps.documents.models import READER, Chunk, Document, Picture, Version
 from apps.documents.parsers.child import read_in_child
+from apps.documents.parsers.limits import SECONDS
 from apps.documents.personal import personal_data
 from apps.files.unreadable import Unreadable
 from apps.jobs import streams
@@ -68,12 +69,12 @@ def report(version: Version, status: Version.Status, progress: int, **fields: An
         audit.record(None, f"document.{status}", version.document_id, version=version.number)
 
 
-def read_stored(version: Version) -> Reading:
+def read_stored(version: Version, seconds: float = SECONDS) -> Reading:
     with tempfile.NamedTemporaryFile(prefix="gyojeong-upload-") as copy:
         with version.file.open("rb") as stored:
             shutil.copyfileobj(stored, copy)
         copy.flush()
-        return read_in_child(Path(copy.name), version.filename, scans_among_text=True)
+        return read_in_child(Path(copy.name), version.filename, seconds, scans_among_text=True)
 
 
 def _store(version: Version, reading: Reading, same_file_as: Version | None) -> None:

@@ -141,6 +141,7 @@ def _derive_again(version: Version) -> None:
     if document.in_force == version:
         editions.describe(document, version)
         knowledge.bump()
+        enqueue("search.amend", version.organization_id, Lane.BACKGROUND)
     editions.index_days(version)
 
 

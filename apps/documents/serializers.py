@@ -50,6 +50,7 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
     warnings = ProblemSerializer(source="latest.described_warnings", many=True)
     metadata = MetadataField()
     version = serializers.IntegerField(source="latest.number")
+    version_in_force = serializers.IntegerField(source="in_force.number", allow_null=True)
     source_type = serializers.CharField(allow_blank=True)
     has_expired = serializers.BooleanField()
 
@@ -66,6 +67,7 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
             "error",
             "warnings",
             "version",
+            "version_in_force",
             "external_id",
             "author",
             "year",

@@ -23,6 +23,9 @@ pages = [
         "versions/<uuid:version_id>/changes", edition_views.version_changes, name="version-changes"
     ),
     path("versions/<uuid:version_id>/clear", edition_views.clear, name="version-clear"),
+    path("versions/<uuid:version_id>/date", edition_views.redate, name="version-date"),
+    path("versions/<uuid:version_id>/withdraw", edition_views.withdraw, name="version-withdraw"),
+    path("versions/<uuid:version_id>/separate", edition_views.separate, name="version-separate"),
     path("passages/<uuid:chunk_id>/picture", edition_views.picture, name="picture"),
     path("passages/<uuid:chunk_id>", views.passage, name="passage"),
     path("collections/new", views.collection, name="collection-new"),
@@ -56,6 +59,11 @@ api = [
         "versions/<uuid:version_id>/changes",
         edition_api.VersionChanges.as_view(),
         name="api-version-changes",
+    ),
+    path(
+        "versions/<uuid:version_id>/separation",
+        edition_api.Separation.as_view(),
+        name="api-version-separation",
     ),
     path("chunks/<uuid:chunk_id>/picture", edition_api.ChunkPicture.as_view(), name="api-picture"),
     path("collections", routes.Collections.as_view(), name="api-collections"),

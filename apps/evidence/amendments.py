@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Generic, NamedTuple
+from weakref import WeakSet
 
-from apps.evidence.facts import Fact, Form, Origin
+from apps.evidence.facts import Fact, Form, Genre, Origin
 from apps.evidence.sayings import (
     CANCELLED,
     PLACE,
@@ -21,7 +22,7 @@ from apps.evidence.sayings import (
 )
 from apps.language.terms import squeezed
 from apps.language.values.days import weekdays_in
-from apps.language.values.kinds import Kind
+from apps.language.values.kinds import Kind, Value
 from apps.language.values.qualifiers import ABOUT_THE_PUPIL, at_odds
 
 # With fewer of its words in common, it is another thing.
@@ -51,6 +52,19 @@ class Amendment(Generic[Origin]):
     author: Author = Author.NOTICE
     is_certain: bool = True
 
+    def is_outdating(self, text: str) -> bool:
+        """Whether a text that rests on the old fact gives the replaced value without the new one."""
+        said, old, new = (figures_in(each) for each in (text, self.old.value, self.new.value))
+
+        def gives(figures: dict[str, list[Value]], kind: str) -> bool:
+            return any(a.equals(b) for a in said.get(kind, ()) for b in figures.get(kind, ()))
+
+        if compared := self.kinds & old.keys():
+            return any(gives(old, kind) and not gives(new, kind) for kind in compared)
+        return any(
+            squeezed(words) in squeezed(text) for words in (self.old.value, self.old.name) if words
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Paper(Generic[Origin]):
@@ -68,6 +82,11 @@ class Paper(Generic[Origin]):
     def changes(self) -> list[Saying[Origin]]:
         found = (one for one in self.sayings if one.fact.is_change and not one.fact.is_key)
         return [one for one in found if one.kinds]
+
+    @cached_property
+    def unrelated(self) -> "WeakSet[Paper[Origin]]":
+        """Those that its changes were found not to touch, which are most of a library."""
+        return WeakSet()
 
     @cached_property
     def joined(self) -> str:
@@ -106,9 +125,13 @@ def amendments_by(
         if plain_title(paper.title) == plain_title(notice.title) and _is_reissue(notice, paper):
             found += differences(paper, notice, Author.NOTICE) if _is_later(notice, paper) else []
             earlier = [other for other in earlier if other is not paper]
+    earlier = [paper for paper in earlier if paper not in notice.unrelated]
+    related: set[Paper[Origin]] = set()
     for change in notice.changes:
         links = [link for paper in earlier for link in _links(change, notice, paper)]
+        related.update(link.paper for link in links)
         found += _settled(change, links)
+    notice.unrelated.update(set(earlier) - related)
     return found
 
 
@@ -308,6 +331,7 @@ def _settled(change: Saying[Origin], links: list[_Link[Origin]]) -> Iterator[Ame
         current = [link.paper for link in best if kind not in link.differing]
         best = [link for link in best if link.paper not in current]
         is_clear = nearest[0] or all(_say_the_same(link, best[0], kind) for link in best)
+        is_clear = is_clear and not any(_are_two_things(link, best[0]) for link in best)
         for link in rivals:
             if link in best or (
                 kind != CANCELLED and any(_say_the_same(link, b, kind) for b in best)
@@ -315,7 +339,7 @@ def _settled(change: Saying[Origin], links: list[_Link[Origin]]) -> Iterator[Ame
                 old = link.old.fact
                 is_certain = link.is_certain and is_clear
                 place: tuple[object, ...] = (id(link.paper), old.body, old.span)
-                if kind == CANCELLED and old.genre is None:
+                if kind == CANCELLED and old.genre is not Genre.CALENDAR:
                     old = replace(old, column=None, value=old.text)
                 elif not moves_a_day:
                     place += (old.column,)
@@ -323,6 +347,16 @@ def _settled(change: Saying[Origin], links: list[_Link[Origin]]) -> Iterator[Ame
                     place, Amendment(old, change.fact, link.differing, is_certain=is_certain)
                 )
     yield from (one for one in chosen.values() if one.kinds)
+
+
+def _are_two_things(link: _Link[Origin], other: _Link[Origin]) -> bool:
+    """Two grades' outings, or two rows of a table, may well cost the same."""
+    ours, theirs = link.old.fact, other.old.fact
+    is_one_table = link.paper is other.paper and ours.block == theirs.block
+    if is_one_table and ours.form is Form.CELL and ours.record[:1] != theirs.record[:1]:
+        return True
+    is_one_row = is_one_table and ours.record[:1] == theirs.record[:1]
+    return not is_one_row and bool(at_odds(ours.qualifiers, theirs.qualifiers))
 
 
 def _say_the_same(link: _Link[Origin], other: _Link[Origin], kind: str) -> bool:

@@ -61,6 +61,11 @@ def states_a_change(sentence: str) -> bool:
     return bool(_HAS_CHANGED.search(sentence)) and not _ONLY_MAY.search(sentence)
 
 
+def only_may(sentence: str) -> bool:
+    """우천 시 취소됩니다 changes nothing yet."""
+    return bool(_ONLY_MAY.search(sentence))
+
+
 def names_the_old(label: str) -> bool:
     return bool(_OLD.search(label))
 

@@ -25,6 +25,10 @@ _CLOSES_A_DATELINE = re.compile(
 )
 # 2026-151, [누리고 알림], 교육통신: what may stand before it without making it an event's date.
 _OPENS_A_DATELINE = re.compile(r"(?:\[[^\]]{0,30}\]\s?)*|.{0,50}\(")
+# With @ for the date. A chat's divider, ----- @ 수요일 -----, or a text message's own line, @(금) 오후 1:12.
+_STAMPS_A_MESSAGE = re.compile(
+    r"-{3,30}\s?@\s?(?:.요일)?\s?-{3,30}|(?:\[[^\]]{0,30}\]\s?){0,3}@\s?(?:\(.\)|.요일)?\s?오[전후] \d\d?:\d\d"
+)
 
 
 def issued_on(text: str, near: datetime.date) -> datetime.date | None:
@@ -45,6 +49,8 @@ def _dates_the_document(value: Value, line: str, is_opening: bool) -> bool:
     if not isinstance(value.amount, Day) or not (value.amount.month and value.amount.day):
         return False
     before, after = line[: value.start], line[value.end :]
+    if _STAMPS_A_MESSAGE.fullmatch(f"{before}@{after}"):
+        return True
     if _CALLS_IT_ISSUED.search(before) or re.match(r"\W{0,5}(?:발송|발행)", after):
         return True
     is_alone = not before or (is_opening and bool(_OPENS_A_DATELINE.fullmatch(before)))

@@ -35,6 +35,7 @@ _NAMES_NOTHING = re.compile(
     r"|그리고|또한|아울러|이번|오늘|내일|지난번?|앞서|이미|일부|아래|다음|관련|.?부터|.?까지|적힌|드린|보내.*|[가하되있]는|집에|.*(?:니다|[세어해예]요)",
     re.IGNORECASE,
 )
+_ENDS_A_TITLE = re.compile(r"(?:\s(?:참가|운영|모집|신청|수강)){0,3}\s?(?:안내[문장]?|알림|공지)$")
 _SEASONS = ("봄",)
 _ASIDE = re.compile(r"\([^()]{0,60}\)")
 # 날짜와 시간은 그대로이고, (요일은 그대로)
@@ -144,6 +145,19 @@ class Saying(Generic[Origin]):
         keys = self.fact.keys if self.fact.form is Form.CELL and self._parts[1] else ()
         return naming_words(*(_ASIDE.sub(" ", key) for key in keys)) or self.own_words
 
+    @property
+    def label(self) -> str:
+        """What a person would call it, with none of its values: 도자기 공방 특강비."""
+        fact = self.fact
+        if fact.form is Form.CELL and not self._parts[1]:
+            return fact.value
+        if fact.form is Form.CELL:
+            name = "" if fact.column is None or REMARK.search(fact.name) else fact.name
+            return " ".join([*filter(naming_words, fact.keys), name]).strip()
+        if fact.form is Form.LINE and self.own_words:
+            return fact.name
+        return _ENDS_A_TITLE.sub("", next(filter(naming_words, reversed(fact.path)), ""))
+
     @cached_property
     def subject(self) -> frozenset[str]:
         """Its own words for the thing or, where it has only 참가비, the nearest that it stands under."""
@@ -200,6 +214,13 @@ class Saying(Generic[Origin]):
     @cached_property
     def kinds(self) -> frozenset[str]:
         fact, found = self.fact, set(self.figures)
+        if (
+            fact.is_change
+            and not self.is_labelled
+            and not fact.was
+            and changes.only_may(fact.value)
+        ):
+            return frozenset()
         if fact.is_change and changes.CANCELS.search(fact.value[-_PREDICATE:]):
             return frozenset({CANCELLED})
         if fact.is_change and not self.says_changed:
@@ -218,8 +239,10 @@ class Saying(Generic[Origin]):
         fact, (subject, said) = self.fact, self._parts
         if self.is_labelled and _NAMES_A_PLACE.search(subject):
             return True
-        has_one = bool(asking.PLACE.said_by.search(said))
-        if fact.is_change and not fact.was:
+        # Any word may stand before 에서 or 으로, so those alone tell no place here.
+        found = asking.PLACE.said_by.finditer(_without_figures(said))
+        has_one = any(not one[0].endswith(" ") for one in found)
+        if fact.is_change and not (fact.was and self.is_labelled):
             return bool(_MOVES.search(f"{subject} {said}")) and (has_one or not self.figures)
         is_entry = self.figures or fact.was or REMARK.search(fact.name)
         return has_one and bool(is_entry) and len(said) <= _LONGEST_PLACE and not fact.is_key

@@ -1,5 +1,7 @@
 """The keyword and vector index, the glossary and amendments. Deleting a version deletes its part."""
 
+from typing import NamedTuple
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -68,6 +70,12 @@ class GlossaryEntry(TenantModel):
         ]
 
 
+class AmendedPlace(NamedTuple):
+    chunk: Chunk
+    quote: str
+    value: str
+
+
 class StoredAmendment(TenantModel):
     """A fact that a later notice replaces. It goes with either of the two chunks."""
 
@@ -101,3 +109,11 @@ class StoredAmendment(TenantModel):
     new_column = models.PositiveSmallIntegerField(null=True)
     new_quote = models.TextField()
     new_value = models.TextField()
+
+    @property
+    def old(self) -> AmendedPlace:
+        return AmendedPlace(self.old_chunk, self.old_quote, self.old_value)
+
+    @property
+    def new(self) -> AmendedPlace:
+        return AmendedPlace(self.new_chunk, self.new_quote, self.new_value)

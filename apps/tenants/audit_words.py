@@ -26,6 +26,7 @@ VERBS = {
     "requested": _("요청함"), "resent": _("다시 보냄"), "revoked": _("폐기함"), "rotated": _("교체함"),
     "opened": _("열림"), "decided": _("결정함"), "edited": _("고침"), "routed": _("맡김"), "rated": _("평가함"),
     "saved": _("저장함"), "transferred": _("넘김"), "uploaded": _("올림"), "withdrawn": _("철회함"),
+    "edition_withdrawn": _("개정판을 거둠"), "edition_separated": _("개정판을 별개의 문서로 둠"),
     "applied": _("반영됨"), "proposed": _("확인 필요"), "dismissed": _("반영하지 않음"),
     "corrected": _("정정"), "outdated": _("지난 답변"),
     "approved": _("승인함"), "cancelled": _("취소함"), "chosen": _("고름"), "closed": _("닫음"),

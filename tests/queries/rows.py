@@ -99,6 +99,10 @@ def _library(school, things):
         file = SimpleUploadedFile("규정.md", "\n\n".join([f"# {title}", *articles]).encode())
         document = upload_document(school.operator, file, shelf.id, external_id=title)
         school.settle()
+    for heading, words in (("보관 안내", "9,000원"), ("보관 변경 안내", "9,000원 → 7,000원")):
+        lines = (f"- {thing} 보관료: {words}" for thing in things)
+        file = SimpleUploadedFile(f"{_name()}.md", "\n".join([f"# {heading}", *lines]).encode())
+        upload_document(school.operator, file, shelf.id)
     version = document.versions.latest("number")
     return {"collection_id": shelf.id, "document_id": document.id, "version_id": version.id}
 

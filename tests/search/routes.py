@@ -7,6 +7,10 @@ ROUTES = [
     Route("glossary", data={"q": "금고"}),
     Route("glossary-entry", data=_ENTRY),
     Route("glossary-delete"),
+    Route("amendments"),
+    Route("amendment-decide", data={"status": "dismissed"}),
+    Route("api-amendments"),
+    Route("api-amendment", data={"status": "dismissed"}),
     Route("api-search", students=("post",), data={"query": "정답지 금고"}),
     Route("api-glossary", data=_ENTRY),
     Route("api-glossary-built-in"),
@@ -16,4 +20,9 @@ ROUTES = [
 
 def plant(school):
     entry = school.api.post("/glossary", json={"everyday": "비밀함", "official": [SECRET]})
-    return {"term_id": entry.json()["id"]}
+    school.upload(f"# 열쇠 맡김 안내\n\n- 맡김 비용: 9,000원 ({SECRET})", "열쇠.md")
+    school.upload(
+        "# 변경 안내\n\n열쇠 맡김 비용이 9,000원에서 7,000원으로 바뀝니다.", "열쇠 변경.md"
+    )
+    (amendment,) = school.api.get("/amendments").json()["results"]
+    return {"term_id": entry.json()["id"], "amendment_id": amendment["id"]}

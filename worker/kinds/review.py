@@ -9,6 +9,7 @@ HANDLERS = {
     "review.answer": Handler(answers.receive),
     "review.exam": Handler(exams.receive),
     "review.corrected": Handler(following.after_correction),
+    "review.amendment": Handler(following.after_amendment),
     "review.edition": Handler(following.after_edition),
     "review.report": Handler(reports.receive),
     "review.lapse": Handler(lapsing.close_outdated),

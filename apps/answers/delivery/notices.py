@@ -91,6 +91,12 @@ def changed_by(facts: Iterable[Fact[Chunk]]) -> list[str]:
     return [_("※ ‘%(title)s’에서 바뀐 내용입니다.") % {"title": title} for title in titles]
 
 
+def differs_from(title: str) -> str:
+    return _("앞서 나온 ‘%(title)s’에는 다르게 적혀 있어 담당자의 확인이 필요합니다.") % {
+        "title": title
+    }
+
+
 def sources_disagree() -> str:
     return _("아래 문서들의 내용이 서로 달라 확인이 필요합니다. 우선하는 문서부터 적었습니다.")
 

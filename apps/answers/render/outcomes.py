@@ -1,13 +1,13 @@
 """The outcomes that need no writing model: findings put into words, or "not found"."""
 
 import itertools
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from apps.answers.delivery import notices
 from apps.answers.delivery.holding import contact_for
 from apps.answers.delivery.outcomes import Outcome
-from apps.answers.models import Answer, AnswerSettings, Citation
+from apps.answers.models import Answer, AnswerSettings, Citation, ReviewReason
 from apps.answers.render import templates
 from apps.answers.render.confidence import Measures, assess
 from apps.answers.render.quotes import cite, passage, quotes
@@ -18,7 +18,7 @@ from apps.answers.resolve.turns import Part, Resolution
 from apps.answers.understand.courtesies import Courtesy
 from apps.answers.understand.question_types import LENGTHS, QuestionType
 from apps.documents.models import Chunk
-from apps.evidence.facts import Fact
+from apps.evidence.facts import Fact, Form
 from apps.evidence.labels import day_text
 from apps.evidence.layers import Layer
 from apps.grounding.passages import Evidence
@@ -93,7 +93,12 @@ def worded(answer: Answer, resolution: Resolution, settings: AnswerSettings) -> 
     findings = [part.finding for part in resolution.answered]
     facts = [fact for finding in findings for fact in finding.facts]
     contact = contact_for(answer) if len(findings) < len(resolution.parts) else None
-    ending = [*notices.changed_by(facts), *notices.expired(fact.chunk for fact in facts)]
+    disputed = {old.chunk.heading_path[0]: old for one in findings for old in one.amends}
+    for text in notices.changed_by(facts):
+        whole.add(Line(text))
+    for title, old in disputed.items():
+        whole.add(Line(notices.differs_from(title), [old]))
+    ending = notices.expired(fact.chunk for fact in facts)
     if len(findings) < len(resolution.parts):
         ending += [notices.partly_found(), notices.whom_to_ask(contact)]
     used = {citation.chunk_id for citation in whole.citations}
@@ -111,7 +116,7 @@ def worded(answer: Answer, resolution: Resolution, settings: AnswerSettings) -> 
         whole.claims,
         assessment.scores,
         assessment.parts,
-        assessment.reasons,
+        [*assessment.reasons, *([ReviewReason.SOURCES_DISAGREE] if disputed else [])],
         contact=contact,
         read=read_for(resolution),
     )
@@ -159,6 +164,8 @@ def _lines(part: Part, longest: int | None, *, has_others: bool) -> list[Line]:
     if any(fact.is_unsure for fact in finding.facts):
         return [Line(notices.see_the_picture(), finding.facts)]
     match finding.way:
+        case _ if finding.changes:
+            lines = list(_with_changes(part, longest, has_others=has_others))
         case Way.VALUE:
             lines = list(templates.values(question, finding.facts))
         case Way.RECORD:
@@ -178,6 +185,18 @@ def _lines(part: Part, longest: int | None, *, has_others: bool) -> list[Line]:
             text=f"{notices.yes_or_no(is_yes=finding.is_yes)} {lines[0].text}"
         )
     return lines
+
+
+def _with_changes(part: Part, longest: int | None, *, has_others: bool) -> Iterator[Line]:
+    finding = part.finding
+    for is_change, run in itertools.groupby(finding.facts, finding.changes.__contains__):
+        if not is_change:
+            rest = replace(finding, facts=list(run), changes=[], is_yes=None)
+            yield from _lines(Part(part.question, rest), longest, has_others=has_others)
+            continue
+        for fact in run:
+            is_cell = fact.form is Form.CELL
+            yield from templates.values(part.question, [fact]) if is_cell else quotes([fact])
 
 
 def _fitted(facts: Sequence[Fact[Chunk]], longest: int | None) -> list[Line]:

@@ -54,6 +54,8 @@ class Finding:
     """The day that was asked about, where its menu or calendar covers only others."""
     deferring: Fact[Chunk] | None = None
     """The governing rule, when it only leaves the detail to somewhere else."""
+    changes: list[Fact[Chunk]] = field(default_factory=list)
+    """Those of its facts that a later notice has put in. They are told by themselves."""
     amends: list[Fact[Chunk]] = field(default_factory=list)
     """Earlier facts that say otherwise, and that nobody has yet declared replaced."""
     read: list[Chunk] = field(default_factory=list)
@@ -65,6 +67,9 @@ class Finding:
     def is_settled(self) -> bool:
         if not self.answers:
             return bool(self.choices or self.missing_day)
+        if self.changes or self.amends:
+            # A writing model would be shown the replaced value too.
+            return True
         return self.way not in (Way.QUOTE, Way.PASSAGE) and self.strength >= _SETTLED_FROM
 
     @property

@@ -10,7 +10,7 @@ from apps.answers.resolve.later_word import amending
 from apps.answers.resolve.lookup import looked_up
 from apps.answers.resolve.matching import Match, Matches
 from apps.answers.resolve.shelf import is_in_article, shelf_for
-from apps.answers.resolve.superseding import corrected
+from apps.answers.resolve.superseding import current, may_override
 from apps.answers.resolve.totals import totalled
 from apps.answers.resolve.yes_or_no import eligibility, with_polarity
 from apps.answers.understand.question import Question, Shape
@@ -33,7 +33,7 @@ def resolve(reader: Actor, question: Question, searched: Searched | None) -> Fin
     if question.is_personal:
         return Finding()
     matches = Matches(question, shelf_for(question, searched))
-    finding = _from_the_desk(matches)
+    finding = _from_the_desk(reader, matches)
     if _may_be_in_rules(matches, finding):
         ruled = rule.found(reader, question, searched)
         if _stands(ruled, matches) or (
@@ -47,7 +47,7 @@ def resolve(reader: Actor, question: Question, searched: Searched | None) -> Fin
             *(m.fact.chunk for m in matches.fitting),
         ]
     )
-    finding = corrected(
+    finding = current(
         reader,
         question,
         replace(finding, read=list(near)[: max(_PASSAGES_NAMED, len(finding.facts))]),
@@ -70,7 +70,7 @@ def _stands(ruled: Finding, matches: Matches) -> bool:
     return is_in_article(chunk) or all(fact.chunk.id != chunk.id for fact in matches.shelf.facts)
 
 
-def _from_the_desk(matches: Matches) -> Finding:
+def _from_the_desk(reader: Actor, matches: Matches) -> Finding:
     question = matches.question
     if (
         found := calendar.found(matches)
@@ -95,7 +95,7 @@ def _from_the_desk(matches: Matches) -> Finding:
         )
     if not best:
         return Finding()
-    if later := amending(matches, best):
+    if (later := amending(matches, best)) and may_override(reader, later.fact, best.fact):
         way = Way.QUOTE if later.fact.form in (Form.SENTENCE, Form.REPLY) else Way.VALUE
         return Finding(way, [later.fact], _CHANGED, amends=[best.fact])
     if best.fact.form is Form.CELL or (

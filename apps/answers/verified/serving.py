@@ -21,6 +21,7 @@ from apps.language.inference.catalogue import ModelRole
 from apps.language.inference.client import Priority, inference
 from apps.language.sentences import sentences
 from apps.language.terms import squeezed
+from apps.search.amendments import in_force
 from apps.search.copies import Corrections
 from apps.tenants import knowledge
 from apps.tenants.actors import Actor
@@ -56,7 +57,9 @@ def verified_outcome(reader: Actor, question: str) -> Outcome | None:
     if not (entry := best_match(asked, list(entries))):
         return None
     verified = entries[entry]
-    if is_overruled(verified, Corrections(reader)):
+    if is_overruled(verified, Corrections(reader)) or _is_amended(
+        reader, verified, standing[verified]
+    ):
         return None
     return _outcome(verified, standing[verified])
 
@@ -89,6 +92,15 @@ def is_overruled(verified: VerifiedAnswer, corrections: Corrections) -> bool:
         str(found.chunk.lineage) not in verified.sources
         for sentence in sentences(verified.plain_text)
         for found in corrections.overruling(sentence, verified.question)
+    )
+
+
+def _is_amended(reader: Actor, verified: VerifiedAnswer, chunks: dict[str, Chunk]) -> bool:
+    """It gives a value of its sources that a later notice has replaced."""
+    return any(
+        one.amendment.is_outdating(verified.plain_text)
+        for one in in_force(reader, chunks.values())
+        if one.amendment.old.chunk in chunks.values()
     )
 
 

@@ -1,4 +1,4 @@
-"""What follows a correction, a new edition or a deletion. Each is a job that can run twice."""
+"""What follows a correction, an amendment, a new edition or a deletion. Each is a job that can run twice."""
 
 from typing import Any
 
@@ -18,13 +18,18 @@ from apps.review.models import Item
 from apps.review.reasons import Reason
 from apps.review.subjects import verified
 from apps.search.copies import copies_of
+from apps.search.models import StoredAmendment
 from apps.tenants.actors import Actor
 from apps.tenants.locks import take_turn
 from apps.tenants.models import AuditEntry
 
 
 def notice_change(entry: AuditEntry, **signal: Any) -> None:
-    is_edition = entry.action == "document.in_force" and entry.details["version"] > 1
+    is_edition = entry.action == "document.in_force" and (
+        entry.details["version"] > 1 or "returns" in entry.details
+    )
+    if entry.subject_id and entry.action in ("amendment.applied", "amendment.dismissed"):
+        enqueue("review.amendment", entry.subject_id, Lane.BACKGROUND)
     if entry.subject_id and (is_edition or entry.action == "document.deleted"):
         enqueue("review.edition", entry.subject_id, Lane.BACKGROUND)
 
@@ -37,6 +42,12 @@ def after_correction(run: Run) -> None:
     verified.sweep(run)
 
 
+def after_amendment(run: Run) -> None:
+    with run.finishing():
+        if amendment := StoredAmendment.objects.filter(id=run.subject_id).first():
+            outdating.after_amendment(amendment)
+
+
 def after_edition(run: Run) -> None:
     with run.writing():
         take_turn(f"corrections {run.subject_id}")
@@ -44,6 +55,7 @@ def after_edition(run: Run) -> None:
         if document and (version := document.in_force):
             _catch_up(version)
             _suspend_orphans(version)
+            outdating.after_edition(version)
     verified.sweep(run)
 
 
@@ -64,7 +76,6 @@ def _suspend_orphans(version: Version) -> None:
         ~Q(human_feedback="") | Q(entity_author=EntityAuthor.REVIEWER),
         version__document=version.document_id,
         version__starts_on__lte=version.starts_on,
-        version__number__lt=version.number,
     ).exclude(lineage__in=version.chunks.values("lineage"))
     for chunk in orphans.order_by("lineage").distinct("lineage"):
         actions.keep_original(chunk, Layer.HUMAN_FEEDBACK)

@@ -6,19 +6,19 @@ import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from apps.documents.access import SEARCHABLE, replacing_versions
-from apps.documents.authority import Authority
+from apps.documents.authority import BEYOND_A_NOTICE, Authority
 from apps.documents.models import Chunk, CollectionReader, Version
 from apps.evidence.amendments import Amendment, Paper, amendments_by, plain_title
-from apps.evidence.facts import Fact, Form
-from apps.evidence.labels import day_text
+from apps.evidence.facts import Fact
 from apps.evidence.layers import Layer
+from apps.evidence.sayings import Saying
 from apps.jobs.lanes import Lane
 from apps.jobs.models import Job
 from apps.jobs.queue import enqueue
@@ -31,8 +31,6 @@ from apps.tenants.models import AuditEntry
 from apps.tenants.roles import Audience
 
 Status = StoredAmendment.Status
-# No notice changes these. A school's own 규정 it may, but only once staff say so.
-BEYOND_A_NOTICE = (Authority.LAW, Authority.STATUTES)
 # In chunks. A longer document is no notice, and is read only where it has a notice's words.
 _LONGEST_NOTICE, _READ_WHOLE, _MOST_READ = 60, 120, 200
 # Documents. As in `facts.py`, a notice's facts take about 100 kB.
@@ -44,7 +42,7 @@ _MAY_CHANGE = (
     "|바[뀌뀝꿉꿨]|옮|당[기깁겨]|미[뤄룹뤘]|늦[춰춥췄]|당초|기존"
 )
 _RELINKED_AFTER = (
-    "document.changed", "document.deleted", "document.in_force", "collection.", "chunk.",
+    "document.changed", "document.deleted", "document.in_force", "document.edition_", "collection.", "chunk.",
 )  # fmt: skip
 
 
@@ -96,7 +94,7 @@ def relink() -> None:
 def _store(row: StoredAmendment, amendment: Amendment[Chunk]) -> None:
     fields: dict[str, object] = {
         "kinds": sorted(amendment.kinds),
-        "subject": _subject(amendment.old),
+        "subject": Saying(amendment.old).label,
     }
     for side, fact in (("old", amendment.old), ("new", amendment.new)):
         own = {
@@ -115,18 +113,6 @@ def _store(row: StoredAmendment, amendment: Amendment[Chunk]) -> None:
             knowledge.bump()
         else:
             audit.record(None, f"amendment.{row.status}", row.id)
-
-
-def _subject(fact: Fact[Chunk]) -> str:
-    if fact.form is not Form.CELL:
-        return fact.name
-    if fact.column is None:
-        return " ".join(fact.keys)
-    return (
-        " ".join(map(day_text, fact.days[:1]))
-        if fact.genre and not fact.beside
-        else " ".join([*fact.keys, fact.name])
-    )
 
 
 _Key = tuple[uuid.UUID, uuid.UUID, str]
@@ -174,12 +160,14 @@ def _amendments(shelf: list[_Shelved]) -> Iterator[Amendment[Chunk]]:
     for collection, member in CollectionReader.objects.values_list("collection", "member"):
         readers[collection].add(member)
     versions = {one.id: one.version for one in shelf}
+    # A library larger than the memory is still read only once.
+    paper_of = cache(_paper)
     for notice, is_namesake in _may_be_notices(shelf):
-        paper = _paper(notice)
+        paper = paper_of(notice)
         if not (paper.changes or is_namesake):
             continue
         library = [
-            _paper(one) if one.entries <= _READ_WHOLE else _excerpted(one, notice)
+            paper_of(one) if one.entries <= _READ_WHOLE else _excerpted(one, notice)
             for one in shelf
             if one != notice
             and (paper.changes or _title(one) == _title(notice))

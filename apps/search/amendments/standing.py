@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from apps.documents.access import versions_in_force
 from apps.documents.models import Chunk, Version
@@ -26,7 +26,7 @@ class Standing:
     id: uuid.UUID
     status: Status
     amendment: Amendment[Chunk]
-    """Its old fact has only a place and a `value`. Its new one is whole."""
+    """Its old fact has only a place, a `value`, and its subject as `name`. Its new one is whole."""
 
     def is_on(self, chunk_id: uuid.UUID, layer: str, span: Span, column: int | None = None) -> bool:
         """Whether this place has the old value. Without a column, a row stands for all its cells."""
@@ -50,10 +50,11 @@ def readable_amendments(reader: Actor) -> QuerySet[StoredAmendment]:
 def in_force(
     reader: Actor, among: Iterable[Chunk] | None = None, *, with_dismissed: bool = False
 ) -> list[Standing]:
-    """The applied and the proposed ones. `among` keeps to the old facts of these chunks."""
+    """The applied and the proposed ones. `among` keeps to those with either fact in these chunks."""
     rows = readable_amendments(reader).order_by("created_at", "id")
     if among is not None:
-        rows = rows.filter(old_chunk__in={chunk.id for chunk in among})
+        ids = {chunk.id for chunk in among}
+        rows = rows.filter(Q(old_chunk__in=ids) | Q(new_chunk__in=ids))
     stored = list(rows if with_dismissed else rows.exclude(status=Status.DISMISSED))
     facts = _facts_by_place({row.new_chunk.version for row in stored})
     return [
