@@ -218,7 +218,7 @@ def _link(
     change: Saying[Origin], old: Saying[Origin], paper: Paper[Origin]
 ) -> _Link[Origin] | None:
     kinds = _shared_kinds(change, old)
-    if not kinds or _is_for_others(change, old, kinds):
+    if not kinds or _is_for_others(change, old, paper, kinds):
         return None
     named = _names_the_old(change, old, kinds)
     if named is False:
@@ -248,7 +248,11 @@ def _link(
     if not is_linked:
         return None
     nearness = _Nearness(bool(named), of_the_change, of_the_old, bool(old.thing))
-    is_certain = is_certain and not _is_for_only_some(change, old) and not change.fact.is_unsure
+    is_certain = (
+        is_certain
+        and not _is_for_only_some(change, old)
+        and not (change.fact.is_unsure or change.is_a_step)
+    )
     return _Link(old, paper, kinds, _differing(change, old, kinds), nearness, is_certain)
 
 
@@ -262,10 +266,15 @@ def _shared_kinds(change: Saying[Origin], old: Saying[Origin]) -> frozenset[str]
     return change.kinds & old.kinds
 
 
-def _is_for_others(change: Saying[Origin], old: Saying[Origin], kinds: frozenset[str]) -> bool:
+def _is_for_others(
+    change: Saying[Origin], old: Saying[Origin], paper: Paper[Origin], kinds: frozenset[str]
+) -> bool:
     new, earlier = change.fact, old.fact
     if set(at_odds(new.qualifiers, earlier.qualifiers)) - set(_OF_A_PLACE):
         return True
+    if change.is_for_one_occasion and not earlier.days:
+        # Unless the old document is itself about that one day.
+        return not any(days in fact.days for fact in paper.facts for days in new.days)
     if Kind.DATE in change.kinds:
         return False
     if new.days and earlier.days and not change.holds_from_a_day:
@@ -318,7 +327,6 @@ def _differing(
 def _settled(change: Saying[Origin], links: list[_Link[Origin]]) -> Iterator[Amendment[Origin]]:
     """The nearest facts of each kind, and their copies. A tie between two values is for staff."""
     chosen: dict[object, Amendment[Origin]] = {}
-    moves_a_day = Kind.DATE in change.kinds or CANCELLED in change.kinds
     for kind in sorted(change.kinds):
         rivals = [link for link in links if kind in link.kinds]
         if not rivals:
@@ -341,12 +349,13 @@ def _settled(change: Saying[Origin], links: list[_Link[Origin]]) -> Iterator[Ame
                 place: tuple[object, ...] = (id(link.paper), old.body, old.span)
                 if kind == CANCELLED and old.genre is not Genre.CALENDAR:
                     old = replace(old, column=None, value=old.text)
-                elif not moves_a_day:
+                elif kind not in (Kind.DATE, CANCELLED):
                     place += (old.column,)
                 chosen.setdefault(
                     place, Amendment(old, change.fact, link.differing, is_certain=is_certain)
                 )
-    yield from (one for one in chosen.values() if one.kinds)
+    # A line that has both the day and the hour was chosen for each.
+    yield from {one.old: one for one in chosen.values() if one.kinds}.values()
 
 
 def _are_two_things(link: _Link[Origin], other: _Link[Origin]) -> bool:

@@ -77,11 +77,11 @@ def facts_of(excerpts: Sequence[Excerpt], setting: Setting) -> list[Fact[int]]:
     facts = (fact for fact in _read(excerpts, titles, anchor) if fact.text not in no_facts)
     return [
         _placed(fact, anchor, is_change or (not is_rule and changes.states_a_change(fact.value)))
-        for fact in _with_topic(list(facts))
+        for fact in _with_old_lines_folded(_with_topic(list(facts)))
     ]
 
 
-_GIVES_THE_REASON = re.compile(r"사유|이유|비고|문의")
+_GIVES_THE_REASON = re.compile(r"사유|이유|(?<!예)비고|문의")
 _ENDS_A_TITLE = (
     "안내",
     "안내문",
@@ -144,6 +144,19 @@ def _with_topic(facts: list[Fact[int]]) -> list[Fact[int]]:
     if not 0 < len(named) <= _MOST_TOPICS or any(fact.is_change for fact in facts):
         return facts
     return [replace(fact, topics=(*fact.topics, *named)) for fact in facts]
+
+
+def _with_old_lines_folded(facts: list[Fact[int]]) -> list[Fact[int]]:
+    """A line headed 변경 전 is no fact. It is what the line headed 변경 후 below it replaces."""
+    folded: list[Fact[int]] = []
+    for fact in facts:
+        old = folded[-1] if folded and folded[-1].form is fact.form is Form.LINE else None
+        name = changes.without_the_new(fact.name) if old else None
+        if old and name is not None and changes.names_the_old(old.name):
+            folded[-1] = replace(fact, name=name, was=old.value, is_change=True)
+        else:
+            folded.append(fact)
+    return folded
 
 
 def _placed(fact: Fact[int], anchor: Anchor, in_change_notice: bool) -> Fact[int]:

@@ -32,7 +32,7 @@ _NAMES_NOTHING = re.compile(
     r"|(?:특강|재료|교재|교습|회)비|희망서|동의서|신청서|언제|어디로?|교실|강의실|정원|대상|내용|항목|구분|비고|사항|기타|참고|합계"
     r"|변경|정정|수정|조정|연기|연장|취소|긴급|당초|기존|예정.*|재?안내.*|알림|재?공지|공고|가정통신문|문자.*|발송분?|카톡|web.*|소식지?|계획|학사.*"
     r"|.*(?:학교|학원|유치원|어린이집|학년도)|(?:겨울|여름)?방학|[동하]계|학기|학생|학부모님?|가정|본교|수익자|부담|프로그램|선택형"
-    r"|그리고|또한|아울러|이번|오늘|내일|지난번?|앞서|이미|일부|아래|다음|관련|.?부터|.?까지|적힌|드린|보내.*|[가하되있]는|집에|.*(?:니다|[세어해예]요)",
+    r"|그리고|또한|아울러|이번|오늘|내일|지난번?|앞서|이미|일부|아래|다음|관련|.?부터|.?까지|적힌|드린|보내.*|[가하되있]는|집에|.*(?:니다|[세어해예가나까]요)",
     re.IGNORECASE,
 )
 _ENDS_A_TITLE = re.compile(r"(?:\s(?:참가|운영|모집|신청|수강)){0,3}\s?(?:안내[문장]?|알림|공지)$")
@@ -61,6 +61,11 @@ _SAYS_CHANGED = re.compile(
 )
 # 9/13(일)부터 says since when a change holds, and is not what changed.
 _SINCE = re.compile(r"\s?(?:\(.\)|.요일)?\s?부터")
+_ONE_OCCASION = re.compile(r"이번\s?주|(?:오늘|내일|하루|당일|요일)만|휴강|보강")
+# After 5,000원 or 30분
+_BY_SO_MUCH = re.compile(
+    r"[씩을이]?\s?(?:인[상하]|[올오][리립라르릅]|내[리립]|늦[춰추춥]|앞당|추가|할인)"
+)
 _MOVES = re.compile(r"장소|교실|강의실|에서\s?(?:수업|진행|실시|운영|열립|모입|합니|해요)|로\s?옮")
 _NAMES_A_PLACE = re.compile(r"장소|위치|어디|교실|강의실|행선지")
 # A longer text that has a place in it only mentions one.
@@ -122,12 +127,13 @@ class Saying(Generic[Origin]):
         if fact.form is Form.LINE:
             return fact.name, text
         stated = [one for one in values(text) if one.kind in _FIGURES and not one.is_loose]
-        last = stated[-1].start if stated else len(text)
+        # A sentence may also open with its only figure: 5월 27일 특강은 취소되었습니다.
+        last = stated[-1].start if stated and stated[-1].start else len(text)
         topics, *others = (
-            [m.end() for m in ending.finditer(text, 0, last)] for ending in _SUBJECT_ENDS
+            [found.end() for found in ending.finditer(text, 0, last)] for ending in _SUBJECT_ENDS
         )
-        ends = iter([*topics[:1], *(found[-1] for found in others if found)])
-        end = next(ends, stated[0].start if stated else 0)
+        ends = [*topics[:1], *(found[-1] for found in others if found)]
+        end = ends[0] if ends else stated[0].start if stated else 0
         return _REASON.sub("", text[:end]), text[end:]
 
     @property
@@ -166,7 +172,9 @@ class Saying(Generic[Origin]):
     def _above(self) -> Iterator[frozenset[str]]:
         if self.before and self.before.fact.record == self.fact.record:
             yield self.before.own_words
-        yield from map(naming_words, reversed((*self.fact.path, *self.fact.keys)))
+        fact = self.fact
+        yield from map(naming_words, (fact.name, *reversed(fact.keys), *reversed(fact.path)))
+        yield naming_words(*fact.topics[:1])
         if self.before:
             yield self.before.subject
 
@@ -187,7 +195,8 @@ class Saying(Generic[Origin]):
 
     @cached_property
     def titles(self) -> frozenset[str]:
-        return naming_words(*self.fact.path, *self.fact.topics, *self.fact.keys)
+        fact = self.fact
+        return naming_words(*fact.path, *fact.topics, *fact.keys, fact.name)
 
     @cached_property
     def aspects(self) -> set[str]:
@@ -251,6 +260,19 @@ class Saying(Generic[Origin]):
     def holds_from_a_day(self) -> bool:
         text = self.fact.value
         return any(one.kind is Kind.DATE and _SINCE.match(text, one.end) for one in values(text))
+
+    @property
+    def is_for_one_occasion(self) -> bool:
+        """A class that is put off for a day keeps its usual hours."""
+        is_dated = Kind.DATE not in self.kinds and not self.holds_from_a_day
+        is_dated = is_dated and any(not days.is_month for days in self.fact.days)
+        return (is_dated and not self.fact.was) or bool(_ONE_OCCASION.search(self.fact.value))
+
+    @property
+    def is_a_step(self) -> bool:
+        """It says by how much, and not to what."""
+        found = [one for own in self.figures.values() for one in own]
+        return bool(found) and all(_BY_SO_MUCH.match(self._parts[1], one.end) for one in found)
 
     @cached_property
     def weekdays(self) -> frozenset[int]:

@@ -78,6 +78,7 @@ def notice(body, day="2027. 5. 10."):
     [
         ("| 항목 | 변경 전 | 변경 후 |\n|---|---|---|\n| 탁구 수강료 | 45,000원 | 40,000원 |", "45,000원"),
         ("| 구분 | 당초 | 정정 |\n|---|---|---|\n| 4학년 갯벌 체험학습 | 6월 10일 | 6월 17일 |", "2027년 6월 10일"),
+        ("■ 탁구 수강료\n- 변경 전: 45,000원\n- 변경 후: 40,000원", "45,000원"),
         ("- 해양과학 재료비: 18,000원 → 21,000원", "18,000원"),
         ("우주과학 재료비는 교구 사정으로 19,000원입니다.", "15,000원"),
         ("5학년 갯벌 체험학습을 6월 18일로 연기합니다.", "2027년 6월 11일"),
@@ -118,6 +119,8 @@ def test_a_closed_course_takes_its_whole_row(library):
         "탁구 수강료가 50,000원에서 55,000원으로 인상됩니다.",
         "탁구 수강료는 45,000원으로 변동이 없습니다.",
         "바람이 불면 4학년 갯벌 체험학습은 6월 24일로 연기될 수 있습니다.",
+        "5월 14일 탁구 수업은 취소합니다.",
+        "이번 주 탁구 수업은 16:30에 시작하는 것으로 변경합니다.",
         "우천 시 4학년 갯벌 체험학습은 취소됩니다.",
     ],
 )
@@ -151,3 +154,15 @@ def test_a_reissued_notice_amends_its_earlier_self(library, mark):
     again = again.replace("안내", f"안내{mark}")
     assert linked(again, library) == [("24,000원", True)]
     assert amendments_by(library[1], [paper(again)]) == []
+
+
+def test_a_step_is_not_taken_for_the_new_amount(library):
+    assert linked(notice("탁구 수강료를 5,000원 인상합니다."), library) == [("45,000원", False)]
+
+
+def test_a_day_and_a_place_that_change_together_replace_both_cells():
+    calendar = paper(
+        "# 일정\n\n| 날짜 | 행사 | 장소 |\n|---|---|---|\n| 6월 4일(금) | 합창제 | 강당 |\n| 6월 8일(화) | 사생 대회 | 운동장 |"
+    )
+    body = "| 행사 | 당초 | 변경 |\n|---|---|---|\n| 합창제 | 6월 4일 강당 | 6월 11일 시민회관 |"
+    assert linked(notice(body), [calendar]) == [("6월 4일(금)", True), ("강당", True)]

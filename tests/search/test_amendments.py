@@ -50,3 +50,11 @@ def test_a_notice_never_changes_a_rule_by_itself(school, title, statuses):
     school.upload(f"# {title}\n\n제1조(귀사) 일요일 귀사 시각은 21:00까지로 한다.", f"{title}.md")
     school.upload("# 변경 안내\n\n일요일 귀사 시각이 21:00에서 20:00로 변경됩니다.", "변경.md")
     assert [status for status, *_ in standing(school)] == statuses
+
+
+def test_a_long_rule_book_is_read_where_it_has_the_notices_words(school):
+    others = (f"제{n}조(물품 {n}) {n}번 물품은 사감이 관리한다." for n in range(2, 130))
+    articles = ["# 기숙사 운영 규정", "제1조(귀사) 일요일 귀사 시각은 21:00까지로 한다.", *others]
+    school.upload("# 변경 안내\n\n일요일 귀사 시각이 21:00에서 20:00로 변경됩니다.", "변경.md")
+    school.upload("\n\n".join(articles))
+    assert [(status, "21:00" in old) for status, old, _ in standing(school)] == [("proposed", True)]

@@ -177,7 +177,12 @@ class _Step:
                 olds, news, named = (_amounts(text) for text in (fact.value, new.value, new.was))
                 if named and operand.amount not in named:
                     continue
-                if CANCELLED in kinds or len(news) != 1 or (len(olds) > 1 and not named):
+                if (
+                    CANCELLED in kinds
+                    or Saying(new).is_a_step
+                    or len(news) != 1
+                    or (len(olds) > 1 and not named)
+                ):
                     return None
                 self._tell(one)
                 return Operand(replace(new, is_change=True), operand.label, news[0])
