@@ -131,7 +131,7 @@ class Table:
                 or (has_words and is_distinct)
             ):
                 break
-            if is_words or is_when or not keys:
+            if is_words or (is_when and not is_distinct) or not keys:
                 keys.append(at)
                 has_words = has_words or is_words
             elif is_distinct and not any(row[at].has_time for row in self._told):

@@ -178,7 +178,7 @@ def _placed(fact: Fact[int], anchor: Anchor, in_change_notice: bool) -> Fact[int
     )
     labels = [fact.name, *reversed(fact.keys)]
     days = [one.days for text in (value, fact.name) for one in days_in(text, near)]
-    above = [one.days for key in fact.keys[-1:] for one in days_in(key, near)]
+    above = [one.days for key in fact.keys[-1:] if not is_change for one in days_in(key, near)]
     return replace(
         fact,
         days=tuple(days or above),

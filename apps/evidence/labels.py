@@ -23,6 +23,7 @@ MONEY_WORD = re.compile(
 )
 _COUNTED = ((re.compile(r"정원|인원"), "명"), (re.compile(r"[벌상배]점|점수"), "점"))
 # A column named for a series counts in it: a 1 under 학년 is 1학년.
+_LETTER_OF_A_CLASS = re.compile(r"[A-Z가나다라마]")
 _SERIES = re.compile(r"(?:.*\s)?(학년|반|교시|월|호차|회차|주차|단계|차시|학기|분기|층)")
 _DATE_COLUMN = re.compile(r"일|날짜|일자|월\s?[/.·]?\s?일|기간|일시|일정|.*[가-힣]일")
 # 12.28, 5/3, 5/3 월, 월 5/3, 월(5/3)
@@ -191,7 +192,8 @@ def events(label: Label, anchor: Anchor) -> Iterator[Label]:
 
 def days_of(own: Label, head: Label, describing: Sequence[Label]) -> tuple[Days, ...]:
     """A cell's own days, with its column's and row's. A month gives way to a day within it."""
-    found = [days for label in (own, head, *describing) for days in label.days]
+    others = () if own.days and not own.is_words else describing
+    found = [days for label in (own, head, *others) for days in label.days]
     exact = [days for days in found if not days.is_month]
     return tuple(dict.fromkeys(exact or found))
 
@@ -213,6 +215,8 @@ def _event(text: str, anchor: Anchor, has_month: bool) -> Label:
 
 
 def _counted(name: str, head: Label, cell: str) -> str:
+    if name.endswith("반") and _LETTER_OF_A_CLASS.fullmatch(cell):
+        return f"{cell}반"
     series = None if head.weekdays else _SERIES.fullmatch(name)
     count = re.match(r"\d\d?(?:\s?[~·,]\s?\d\d?)*(?=$|\s?\(|\s\d\d?:)", cell)
     return f"{count[0]}{series[1]}{cell[count.end() :]}" if series and count else ""

@@ -207,7 +207,7 @@ WEEKDAY = _wanted(
 )
 PLACE = _wanted(
     "place",
-    r"어디(?!\s?(?:어디|까지|부터))|몇\s?호(?!차)실?|(?:어느|무슨)\s?(?:교실|강의실|건물|방|곳)|\bwhere\b",
+    r"(?<!어디)(?<!어디 )어디(?!\s?(?:어디|까지|부터))|몇\s?호(?!차)실?|(?:어느|무슨)\s?(?:교실|강의실|건물|방|곳)|\bwhere\b",
     Kind.ADDRESS,
     Kind.LINK,
     said=_A_PLACE,

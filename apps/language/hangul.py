@@ -10,7 +10,7 @@ _FINALS = " ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈ�
 # Letters that sound alike, or share a key on a phone.
 _ALIKE = (
     (_INITIALS, ("ㄱㄲ", "ㄷㄸ", "ㅂㅃ", "ㅅㅆ", "ㅈㅉ")),
-    (_VOWELS, ("ㅐㅔ", "ㅔㅖ", "ㅒㅖ", "ㅙㅚㅞ", "ㅏㅑ", "ㅓㅕ", "ㅗㅛ", "ㅜㅠ", "ㅢㅣ")),
+    (_VOWELS, ("ㅐㅔ", "ㅔㅖ", "ㅒㅖ", "ㅙㅚㅞ", "ㅏㅑ", "ㅓㅕ", "ㅗㅛ", "ㅜㅠ", "ㅢㅣ", "ㅟㅣ")),
     (_FINALS, ("ㄱㄲ", "ㄴㅇ", "ㄴㅁ", "ㅅㅆ")),
 )
 # After a consonant, then after a vowel.

@@ -128,6 +128,8 @@ def _is_a_month(value: Value) -> bool:
 
 def _day(wanted: Wanted, fact: Fact[Chunk], text: str, is_labelled: bool) -> float:
     if any(not days.is_month for days in fact.days):
+        if fact.form is Form.CELL and len(fact.days) > 2 and not asking.DAY.values_in(text):
+            return THROUGH_ITS_ROW
         # A menu has a date for every word in it.
         return THROUGH_ITS_ROW + 0.1 if fact.genre is Genre.MENU else FULLY
     if wanted is asking.WEEKDAY and fact.weekdays:

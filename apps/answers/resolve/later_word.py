@@ -5,7 +5,7 @@ import re
 
 from apps.answers.resolve.giving import LOOSELY
 from apps.answers.resolve.matching import AT_HAND, OWN, Match, Matches
-from apps.answers.understand.subjects import Role
+from apps.answers.understand.subjects import Role, Subject
 from apps.answers.understand.wordings import prepared
 from apps.documents.models import Chunk
 from apps.evidence.changes import CANCELS, aspects_of
@@ -92,13 +92,8 @@ def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
         or change.coverage < old.coverage - leeway
     ):
         return False
-    # What names the old fact's row must be the change's own subject, and not only its notice's.
-    if old.fact.form is Form.CELL and any(
-        old.found[s] >= OWN
-        and change.found[s] < OWN * 0.9
-        and any(map(s.strength_in, old.fact.keys))
-        for s in own
-    ):
+    # What the old fact is itself about must be the change's own subject, and not only its notice's.
+    if any(_is_own(s, old.fact) and not _is_own(s, fact) for s in own if s not in bridged):
         return False
     if CANCELS.search(fact.value) and any(near >= OWN for near in change.found.values()):
         return True
@@ -108,6 +103,12 @@ def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
     ours, theirs = _aspects(old.fact), _aspects(fact)
     is_same_side = bool(ours & theirs) or (not ours and theirs <= aspects_of(question.text))
     return bool(question.wanted) and change.gives >= min(old.gives, LOOSELY) and is_same_side
+
+
+def _is_own(subject: Subject, fact: Fact[Chunk]) -> bool:
+    line = fact.body[fact.body.rfind("\n", 0, fact.span.start) + 1 : fact.span.end]
+    keys = fact.keys if fact.form is Form.CELL or fact.is_change else ()
+    return any(map(subject.strength_in, (*keys, fact.value, line if fact.is_change else "")))
 
 
 def _cites_title(change: Fact[Chunk], old: Fact[Chunk]) -> bool:

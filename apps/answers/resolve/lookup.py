@@ -72,6 +72,12 @@ def _is_alike(match: Match, best: Match, question: Question) -> bool:
         or match.gives != best.gives
     ):
         return False
+    if (
+        question.wanted is asking.MONEY
+        and match.place == best.place
+        and not _names_column(question, other)
+    ):
+        return True
     is_named_exactly = any(
         s.strength_in(text)
         for s in question.named

@@ -37,6 +37,7 @@ TIE = 0.015
 # A fact that is silent on a grade or a day is taken to be for the asker's by this much less than
 # one that names it. What is silent on the day is no menu at all.
 _UNSAID, _A_MENUS_DAY = 0.15, 0.7
+_BESIDE_OWN_WORD = 0.92
 _COMMONEST, _UNKNOWN_STORY = 0.6, 0.3
 _WORTH_A_LOOK = 0.2
 _MOST_REFINED = 150
@@ -131,10 +132,11 @@ class Matches:
         if not rival or not best:
             return rival
         if best.met.keys() >= set(rival.against):
-            if not any(
-                s.role is Role.NAMED and near > best.found[s] + TIE
+            is_closer = any(
+                s.role is Role.NAMED and near > best.found[s] + 3 * TIE
                 for s, near in rival.found.items()
-            ):
+            )
+            if not is_closer or (rival.against == [DAY] and best.met[DAY] >= IN_ROW):
                 return None
             # The best fact is for the asker too, so only closer words can outweigh it.
             closer = had_it_fitted(rival) - rival.score + rival.coverage - best.coverage
@@ -321,6 +323,12 @@ def _used(subject: Subject, shelf: Text) -> list[Wording]:
     """A guess at a typo or a short form counts only where the shelf has no surer wording."""
     sure = [one for one in subject.wordings if not one.is_a_guess and one.is_in(shelf)]
     is_known = any(not one.written for one in sure)
+    if is_known and subject.role is not Role.ACTION:
+        # Where the library uses the asker's own word, another word more likely means another thing.
+        sure = [
+            replace(one, strength=one.strength * _BESIDE_OWN_WORD) if one.written else one
+            for one in sure
+        ]
     return (
         sure
         if is_known

@@ -39,7 +39,7 @@ class Read:
         if not match.is_anchored or len(match.missing) > 1:
             return False
         if match.missing:
-            return self.relevance >= _SURE_FROM
+            return self.relevance >= _SURE_FROM and match.fact.form is not Form.CELL
         verbs = [near for s, near in match.found.items() if s.role is Role.ACTION]
         if (
             match.gives < FULLY

@@ -80,6 +80,9 @@ def _from_the_desk(reader: Actor, matches: Matches) -> Finding:
         return found
     usable = [match for match in matches.fitting if match.gives]
     whole = [match for match in usable if not match.missing and match.is_anchored]
+    if question.shape is Shape.LIST:
+        # A table lists better than a sentence that matches as well.
+        whole.sort(key=lambda match: -match.score - _CLEAR_LEAD * (match.fact.form is Form.CELL))
     if whole and _needs_no_model(question, whole):
         best, read = whole[0], []
     else:
@@ -111,6 +114,8 @@ def _needs_no_model(question: Question, whole: list[Match]) -> bool:
         question.shape in (Shape.STEPS, Shape.YES_OR_NO) and not question.when
     ):
         return False
+    if question.shape is Shape.LIST and best.fact.form is Form.CELL:
+        return True
     sentences = (match.score for match in whole if match.fact.form not in (Form.CELL, Form.LINE))
     return best.score - next(sentences, 0.0) >= _CLEAR_LEAD
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from apps.answers.resolve.findings import Finding, Operand, Way
-from apps.answers.resolve.matching import IN_NAME, OWN, TIE, Match, Matches
+from apps.answers.resolve.matching import IN_NAME, IN_ROW, OWN, TIE, Match, Matches
 from apps.answers.understand.question import Question
 from apps.answers.understand.subjects import Role, Subject
 from apps.documents.models import Chunk
 from apps.evidence.facts import Fact, Form
+from apps.evidence.labels import MONEY_WORD
 from apps.language.values.kinds import Kind
 from apps.language.values.numerals import number
 from apps.language.values.quantities import values
@@ -21,7 +22,7 @@ _ON_TOP = re.compile(r"까지|포함|더[하해]|[가-힣]도\s")
 _PEOPLE = re.compile(r"쌍둥이|(?:형제|남매|자매|애들?|아이들?)\s?둘|(두|세|[23])\s?명")
 _MONTHS = re.compile(r"(두|세|석|여섯|[2-9]|12)\s?(?:달|개월)")
 _JOINS_ITEMS = re.compile(r"이?랑|하고|[와과]\s|까지|도\s|,|\s?\+")
-_AROUND = 0.45
+_AROUND, _BY_ANOTHER_WORD = 0.45, 0.8
 _MOST_OPERANDS = 6
 _SURE, _PARTS_ALONE = 0.8, 0.55
 
@@ -95,7 +96,13 @@ def _names(subject: Subject, priced: _Priced) -> float:
     is_titled = match.fact.form is not Form.CELL and any(
         map(subject.strength_in, (*match.fact.path[:2], *match.fact.keys[:1]))
     )
-    return 0.0 if is_titled else subject.strength_in(operand.label)
+    named = subject.wording_in(operand.label)
+    is_by_another_word = named and named.written and match.found[subject] < IN_ROW
+    return (
+        0.0
+        if is_titled or not named
+        else named.strength * (_BY_ANOTHER_WORD if is_by_another_word else 1)
+    )
 
 
 def _one_for_each_subject(
@@ -143,8 +150,10 @@ def _one_for_each_subject(
 def _is_an_item(question: Question, subject: Subject, priced: list[_Priced]) -> bool:
     """It has an amount of its own, and is not only what all of them are for."""
     having = [one for one in priced if _names(subject, one)]
+    is_an_amount = bool(MONEY_WORD.fullmatch(subject.word))
     return bool(having) and (
-        bool(_JOINS_ITEMS.match(question.text, subject.span.end))
+        is_an_amount
+        or bool(_JOINS_ITEMS.match(question.text, subject.span.end))
         or not any(map(subject.strength_in, having[0][0].fact.path[:2]))
     )
 

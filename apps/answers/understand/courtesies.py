@@ -26,8 +26,10 @@ _AROUND = re.compile(
     r"(?<![가-힣A-Za-z])(?:(?:[가-힣]{1,4}님|쌤)[,\s]*)?(?:안녕하[가-힣]{2,3}|실례[가-힣]{2,4}|수고[가-힣]{2,7}|감사합니다|고맙습니다|hello|hi\b|thanks|thank you)[\s,.!~]*",
     re.IGNORECASE,
 )
-# Marks, and at most a cheer: 화이팅!
-_NOTHING_MORE = re.compile(r"[^가-힣A-Za-z\d]*(?:[가-힣]{2,3}!+[^가-힣A-Za-z\d]*)?")
+# Marks, and at most a cheer or a kind word: 화이팅!, 더운데
+_NOTHING_MORE = re.compile(
+    r"[^가-힣A-Za-z\d]*(?:(?:[가-힣]{2,3}!|(?:날씨?[도가]?\s?)?(?:더운|추운|바쁘신|늦은\s?시간)[가-힣]{0,3})[^가-힣A-Za-z\d]*)?"
+)
 _LONGEST = 80
 
 

@@ -139,7 +139,11 @@ def subjects_of(
         )
         is_derived = len(word) - len(stem) == 1 and not word[0].isdigit()
         of_stem = [] if stem in _SLIGHT or not stem else [stem, *glossary.get(stem, ())]
-        role = _role(word, own, any(part.start <= span.start < part.end for part in story))
+        # 인강용 노트북 is a 노트북.
+        is_aside = text.startswith("용 ", span.end) or any(
+            part.start <= span.start < part.end for part in story
+        )
+        role = _role(word, own, is_aside)
         is_joined = not is_verb and any(
             span.start == other.end or span.end == other.start for other in spans if other != span
         )
