@@ -16,7 +16,8 @@ from apps.language.values.qualifiers import at_odds, narrowed
 
 _BLANK = re.compile(r"[-–—·.]*")
 _SERIAL = re.compile(r"순번?|연번|번호|순서|no\.?", re.IGNORECASE)
-REMARK = re.compile(r"비고|참고|기타|메모|유의|특이")
+REMARK = re.compile(r"(?<!예)비고|참고|기타|메모|유의|특이")
+TICKS = re.compile(r"[○●◯◎Oo✓✔√]")
 _QUESTION = re.compile(r"질문|문의\s?(?:내용|사항)|궁금|^[Q문]$", re.IGNORECASE)
 _MENU = re.compile(r"식단|급식(?!비|실)|메뉴|영양|중식|석식")
 # 흑미밥, 미역국(5), 배추김치⑨

@@ -11,7 +11,7 @@ from apps.answers.resolve.calendar import ALLERGENS, dishes_of, marked_allergens
 from apps.answers.resolve.findings import Finding
 from apps.answers.understand.question import Question
 from apps.documents.models import Chunk
-from apps.evidence.cells import REMARK
+from apps.evidence.cells import REMARK, TICKS
 from apps.evidence.facts import Fact, Form, Genre
 from apps.evidence.labels import MONEY_WORD, day_text
 from apps.evidence.tables.cells import is_sentence
@@ -75,6 +75,8 @@ def records(question: Question, facts: Sequence[Fact[Chunk]]) -> Iterator[Line]:
             if fact.is_key or len(fact.value) <= _LONGEST_DETAIL
             else fact.value
         )
+        if TICKS.fullmatch(fact.value):
+            subject = " ".join(labels)
         details = ", ".join(
             _detail(name, value) for name, value in fact.beside if value not in days
         )

@@ -3,6 +3,7 @@
 import re
 
 from apps.answers.understand.question import Question, Shape
+from apps.answers.understand.subjects import Role
 from apps.documents.models import Chunk
 from apps.evidence.cells import REMARK
 from apps.evidence.facts import Fact, Form, Genre
@@ -37,6 +38,7 @@ _BETWEEN_ITEMS = re.compile(r", |[와과] |·")
 _TIME_OF_DAY = re.compile(r"(아침|오전)|오후|저녁|밤")
 _NOON, _OTHER_HALF = 12 * 60, 0.3
 _LONG_CELL = 22
+_WEEK = 7
 
 
 def gives(question: Question, fact: Fact[Chunk]) -> float:
@@ -64,13 +66,36 @@ def gives(question: Question, fact: Fact[Chunk]) -> float:
             return FULLY
         is_remark = bool(REMARK.search(fact.name)) or (is_prose and not is_scheduled)
         return LOOSELY + 0.1 if is_remark else LOOSELY if question.asks_if_there_is else 0.0
-    is_enumeration = (
-        fact.form is Form.CELL
-        or fact.items
-        or not is_prose
+    if question.when and (about := _of_a_day(question, fact)) is not None:
+        return about
+    return _as_a_list(question, fact) if question.shape is Shape.LIST else FULLY
+
+
+def _of_a_day(question: Question, fact: Fact[Chunk]) -> float | None:
+    """A day's meal is on a menu, and what happens on it in a calendar or a timetable."""
+    is_dated = any(len(days) < _WEEK for days in fact.days)
+    if any(subject.strength_in(Genre.MENU.words) for subject in question.named):
+        return FULLY if fact.genre is Genre.MENU else LOOSELY * is_dated
+    if not question.named:
+        return FULLY if fact.genre else LOOSELY * (is_dated or bool(fact.weekdays))
+    return None
+
+
+def _as_a_list(question: Question, fact: Fact[Chunk]) -> float:
+    if (
+        fact.items
         or len(_BETWEEN_ITEMS.findall(fact.value)) > 1
+        or (fact.leads and not is_sentence(fact.value))
+    ):
+        return FULLY
+    if fact.form is not Form.CELL:
+        return LOOSELY + 0.1 if not (fact.is_change or fact.days) else THROUGH_ITS_ROW
+    # One row that mentions the subject is no list of it, unless that row's name is shared.
+    row = [*fact.keys[-1:], fact.value] if not fact.is_key else [fact.value]
+    is_one_row = fact.record[1] < 0 and any(
+        s.strength_in(text) for s in question.subjects if s.role is not Role.SLIGHT for text in row
     )
-    return FULLY if is_enumeration or question.shape is not Shape.LIST else LOOSELY + 0.1
+    return LOOSELY if is_one_row else FULLY
 
 
 def _is_at_another_time_of_day(question: Question, fact: Fact[Chunk]) -> bool:
@@ -98,6 +123,8 @@ def _value(wanted: Wanted, fact: Fact[Chunk]) -> float:
         if wanted is asking.DAY:
             return LOOSELY + 0.1 if kinds - {Kind.TIME} else LOOSELY
         if kinds and all(value.is_loose for value in wanted.values_in(text)):
+            return THROUGH_ITS_ROW
+        if wanted is asking.PERSON and not is_labelled and fact.form is not Form.CELL:
             return THROUGH_ITS_ROW
         is_loose = wanted in _WITHOUT_A_FIGURE or (
             wanted is asking.MONEY and Kind.MONEY not in kinds

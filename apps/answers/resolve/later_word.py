@@ -81,16 +81,10 @@ def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
         and (change.found[s] or _cites_title(fact, old.fact))
         and any(map(s.strength_in, (*old.fact.path, *old.fact.topics)))
     ]
-    leeway = (
-        _LEEWAY + sum(s.weight for s in bridged) / sum(s.weight for s in question.subjects)
-        if bridged
-        else _LEEWAY
-    )
-    if (
-        set(change.missing) - set(bridged)
-        or not (change.is_anchored or bridged)
-        or change.coverage < old.coverage - leeway
-    ):
+    compared = [s for s in question.subjects if s not in bridged]
+    behind = sum(s.weight * (old.found[s] - change.found[s]) for s in compared)
+    is_far_behind = behind > _LEEWAY * sum(s.weight for s in compared)
+    if set(change.missing) - set(bridged) or not (change.is_anchored or bridged) or is_far_behind:
         return False
     # What the old fact is itself about must be the change's own subject, and not only its notice's.
     if any(_is_own(s, old.fact) and not _is_own(s, fact) for s in own if s not in bridged):

@@ -9,7 +9,7 @@ from apps.answers.resolve.matching import TIE, Match, Matches
 from apps.answers.understand.question import Question, Shape
 from apps.answers.understand.subjects import Role
 from apps.documents.models import Chunk
-from apps.evidence.cells import REMARK
+from apps.evidence.cells import REMARK, TICKS
 from apps.evidence.facts import Fact, Form, Genre
 from apps.language import asking
 from apps.language.values.qualifiers import ABOUT_THE_PUPIL, MEAL, qualifiers_in
@@ -118,7 +118,7 @@ def _strength(matches: Matches, best: Match, alike: Sequence[Match]) -> float:
         and other.place not in taken
     )
     lead = best.score - next(rivals, 0.0)
-    return min(_SURE, 0.2 + 0.55 * best.coverage + 2.5 * max(min(lead, 0.1), 0))
+    return min(_SURE, 0.2 + 0.55 * best.coverage + 2.5 * max(min(lead, 0.1), 0) - best.doubt)
 
 
 def _names_a_row(question: Question, best: Match) -> bool:
@@ -141,6 +141,8 @@ def _names_column(question: Question, fact: Fact[Chunk]) -> bool:
 def _is_asked_for(question: Question, best: Match) -> bool:
     """Whether the cell itself is the answer, and not only the way to its row."""
     fact, wanted = best.fact, question.wanted
+    if TICKS.fullmatch(fact.value) and question.shape is not Shape.YES_OR_NO:
+        return False
     if wanted in WANTS_A_DAY and wanted and (fact.days or fact.weekdays):
         return fact.genre is not Genre.CALENDAR and (
             wanted.is_given(fact.value) or bool(wanted.labelled_by.search(fact.name))

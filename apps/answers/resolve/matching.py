@@ -78,6 +78,24 @@ class Match:
         )
 
     @property
+    def doubt(self) -> float:
+        """What speaks against it beyond its coverage, on the scale of a finding's strength."""
+        verbs = [
+            near for s, near in self.found.items() if s.role is Role.ACTION and len(s.wordings) > 1
+        ]
+        is_inactive = bool(verbs) and max(verbs) < AT_HAND
+        is_by_title = (
+            all(near < OWN for s, near in self.found.items() if s.role is not Role.SLIGHT)
+            and not self.met
+        )
+        return (
+            0.06 * is_inactive
+            + 0.06 * is_by_title
+            + 0.3 * max(0, 0.8 - self.gives)
+            + 0.05 * (self.gives < 1)
+        )
+
+    @property
     def place(self) -> tuple[object, ...]:
         return _places(self.fact)[0]
 
@@ -133,7 +151,7 @@ class Matches:
             return rival
         if best.met.keys() >= set(rival.against):
             is_closer = any(
-                s.role is Role.NAMED and near > best.found[s] + 3 * TIE
+                s.role is Role.NAMED and near > best.found[s] + 2 * TIE
                 for s, near in rival.found.items()
             )
             if not is_closer or (rival.against == [DAY] and best.met[DAY] >= IN_ROW):

@@ -22,6 +22,7 @@ _AGREES_FROM, _LOOSE_FROM, _SURE_FROM = -5.5, -2.5, 2.5
 # It gives a casual question about a terse line a very low logit, so a full match needs none.
 _SPEAKS_FOR_ITSELF = 0.68
 _LONGEST_WHOLE = 420
+_SURE = 0.95
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,7 @@ def quoted(matches: Matches, best: Read, others: list[Read]) -> Finding:
     strength = (
         0.3 + 0.45 * best.match.coverage + min(lead, 0.15) + 0.03 * max(-4, min(best.relevance, 5))
     )
+    strength = min(_SURE, strength - best.match.doubt)
     block = matches.shelf.block_of(fact)
     line = [other for other in block if other.record == fact.record]
     if (question.wanted and question.shape is not Shape.STEPS) or question.shape is Shape.YES_OR_NO:

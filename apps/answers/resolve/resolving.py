@@ -25,6 +25,8 @@ _CLEAR_LEAD = 0.04
 _BEFORE_RULES = 0.75
 _CHANGED = 0.85
 _FAR_BEHIND = 0.2
+# Below this, about one finding in three is wrong, which costs more than a needless "not found".
+_ANSWERS_FROM = 0.5
 # An article by its number, or a penalty, which cites its rule in place of a subject.
 _CITES_RULES = re.compile(r"제\s?\d+\s?조|처벌|벌금|과태료|포상금")
 
@@ -104,8 +106,14 @@ def _from_the_desk(reader: Actor, matches: Matches) -> Finding:
     if best.fact.form is Form.CELL or (
         best.fact.form is Form.LINE and (question.wanted or not read) and not best.missing
     ):
-        return looked_up(matches, best)
-    return passages.quoted(matches, read[0], read[1:])
+        finding = looked_up(matches, best)
+    else:
+        finding = passages.quoted(matches, read[0], read[1:])
+    return (
+        Finding(strength=finding.strength)
+        if finding.answers and finding.strength < _ANSWERS_FROM
+        else finding
+    )
 
 
 def _needs_no_model(question: Question, whole: list[Match]) -> bool:

@@ -95,8 +95,12 @@ class Desk:
         if not texts:
             return []
         first, *rest = (self._understood(text) for text in texts)
-        later = [self._understood(one.text, follow_ups.topic_of(first, one)) for one in rest]
-        return [self._part(question) for question in (first, *later)]
+        return [self._part(first), *(self._after(first, question) for question in rest)]
+
+    def _after(self, first: Question, question: Question) -> Part:
+        """A later part is usually about the first one's subject, but may have its own."""
+        part = self._part(self._understood(question.text, follow_ups.topic_of(first, question)))
+        return part if part.finding.answers or not question.named else self._part(question)
 
     def _understood(self, text: str, topic: str = "") -> Question:
         return understand(text, self._asked_on, self._searched, topic)
