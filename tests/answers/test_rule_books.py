@@ -5,7 +5,7 @@ import datetime
 import pytest
 
 from apps.answers.resolve import rule
-from apps.answers.understand.parts import parts_of
+from apps.answers.understand.parts import conjoined, parts_of
 from apps.answers.understand.question import understand
 from apps.language import asking
 from apps.search import query
@@ -47,6 +47,12 @@ def test_what_is_asked_is_told_from_the_story(school, text, ask):
 
 def test_a_story_is_not_split_into_questions():
     assert parts_of("벌써 몇 번 빠졌어요. 과제는 냈고 시험도 봤는데 F인가요?") == []
+
+
+def test_only_a_particle_joins_two_subjects(models):
+    assert conjoined("재심 결과 언제 나와요?") == []
+    assert conjoined("자퇴하고 얼마나 지나야 해요?") == []
+    assert conjoined("휴학과 복학 언제 해요?") == ["휴학 언제 해요?", "복학 언제 해요?"]
 
 
 @pytest.mark.parametrize(

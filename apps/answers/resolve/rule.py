@@ -22,6 +22,8 @@ from apps.search.statements import statements
 from apps.tenants.actors import Actor
 
 HITS_READ = 5
+# A closing 알려 주세요 is not about 통보.
+_PLEASE_TELL = re.compile(r"알려\s?[주줘][가-힣]{0,5}\W{0,3}$")
 # In characters. A clause this short (조건부 등록한 학원인데요) is all about what is asked, and is
 # searched with it. A longer one, or a sentence of its own, is mostly about the asker.
 _LONGEST_CONDITION = 30
@@ -39,6 +41,8 @@ _EVEN_ODDS = 5.5
 # This far above even odds, about 0.73 of them are.
 _STRENGTH_SCALE = 2.0
 _NAMED_ARTICLE_STRENGTH = 0.95
+# Under every floor for review: a person should choose between two values.
+_CONTESTED_STRENGTH = 0.6
 # A wrong quote costs more than a needless "not found", so even odds are not enough.
 _ANSWERS_FROM = 6.2
 # A runner-up this close is as likely to be what was meant, so it is quoted too. One on another
@@ -65,7 +69,9 @@ def _query(question: Question) -> Query:
     # A place or a person is given in too many ways to demand one of a rule.
     wanted = wanted_value(question.ask)
     slight = {one.word for one in question.subjects if one.role is Role.SLIGHT}
-    return query_of(question.text, question.morphemes, wanted, story, slight)
+    end = request.start() if (request := _PLEASE_TELL.search(question.text)) else len(question.text)
+    morphemes = [one for one in question.morphemes if one.start < end]
+    return query_of(question.text, morphemes, wanted, story, slight)
 
 
 def _chosen(results: Results) -> Finding:
@@ -104,6 +110,8 @@ def _chosen(results: Results) -> Finding:
     ]
     if meant := close[0].meant:
         quoted.insert(1, replace(meant, items=[], provisos=[]))
+    if _is_contested(close, results.query):
+        sureness = min(sureness, _CONTESTED_STRENGTH)
     return Finding(Way.QUOTE, _without_repeats(quoted)[:_MOST_QUOTED], sureness)
 
 
@@ -119,6 +127,20 @@ def _is_close(reading: Reading, best: Reading, query: Query, question: str) -> b
     if query.wanted and own in asked and other not in asked:
         return False
     return best.score - reading.score <= _CLOSE_ELSEWHERE
+
+
+def _is_contested(close: list[Reading], query: Query) -> bool:
+    """Another rule gives another value for what was asked, and reads almost as well."""
+    if not (wanted := query.wanted):
+        return False
+    best, *rest = close
+    ours = wanted.values_in(best.statement.reading(whole=True))
+    return any(
+        best.score - other.score <= _CLOSE_ELSEWHERE
+        and (theirs := wanted.values_in(other.statement.reading()))
+        and not any(one.equals(own) for one in theirs for own in ours)
+        for other in rest
+    )
 
 
 def _askers_items(statement: Fact[Chunk], readings: list[Reading]) -> list[Fact[Chunk]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from apps.answers.understand.question import ASKING_WORD
+from apps.language.inference.client import inference
 
 _MOST_PARTS = 3
 # 몇 명이고, 몇 시까지고, 빌릴 수 있고: but not 어디서 하고 싶은데.
@@ -34,12 +35,22 @@ def conjoined(question: str) -> list[str]:
     """수영 시간이랑 장소 as two questions. It is only a guess, since 친구랑 joins nothing."""
     if not (found := _CONJOINED.fullmatch(question)):
         return []
+    if ASKING_WORD.match(found["other"]) or _is_one_word(question, found.end("one")):
+        return []
     before, after = found["before"], found["after"]
     asked = ASKING_WORD.search(after)
     return [
         f"{before}{found['one']} {after[asked.start() :] if asked else ''}".strip(),
         f"{found['other']}{after}",
     ]
+
+
+def _is_one_word(question: str, at: int) -> bool:
+    """The 과 of 결과 or 서면사과 joins nothing."""
+    if question[at] != "과":
+        return False
+    morphemes = inference().morphemes([question])[0]
+    return any(one.start < at < one.end and one.tag.startswith("NN") for one in morphemes)
 
 
 def _clauses(question: str) -> Iterator[str]:
