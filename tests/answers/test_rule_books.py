@@ -27,7 +27,9 @@ RULES = """제1조(이수학점) ① 학사과정의 졸업에 필요한 학점�
 
 제4조(학사경고) 평점평균이 1.7 미만인 학생에게는 학사경고를 한다.
 
-제5조(수강신청) 수강신청은 개강 7일 전까지 하여야 한다."""
+제5조(수강신청) 수강신청은 개강 7일 전까지 하여야 한다.
+
+제6조(복학) 복학하려는 학생은 소정 기간에 복학 신청과 등록을 하여야 한다."""
 
 
 @pytest.mark.parametrize(
@@ -99,4 +101,20 @@ def test_the_rule_for_the_asker_is_found_within_a_story(school, monkeypatch):
     assert "27학점" in quoted(english)[0]
     leaning = "집안 형편 때문에 조기졸업을 하고 싶어요. 그러려면 평점이 얼마 이상이어야 하나요?"
     assert "4.2" in quoted(leaning)[0]
+    assert "복학 신청과 등록" in quoted(f"{story} 복학하려면 뭘 해야 하는지 알려주세요.")[0]
+    assert quoted(f"{story} 복학 신청은 언제까지예요?") == []
     assert quoted("학부생인데 수강신청을 망쳐서 속상해요. 기숙사 통금은 몇 시예요?") == []
+
+
+def test_two_rules_with_different_values_leave_the_finding_in_doubt(school):
+    def strength(*days):
+        for number, count in enumerate(days):
+            school.upload(
+                f"제1조(휴학) 휴학은 개강 {count}일 전까지 신청한다.", f"규정{count}{number}.md"
+            )
+        with school.scope():
+            question = understand("휴학은 개강 며칠 전까지 신청하나요?", TODAY)
+            return rule.found(Actor.operator(school.organization), question, None).strength
+
+    assert strength(30) > 0.75
+    assert 0.5 < strength(20) < 0.7

@@ -41,6 +41,7 @@ def only_defers(fact: Fact[Chunk], question: str) -> bool:
     if attachment_named(fact.text):
         needs_it = bool(wanted) or _says_only_attachment(fact.text)
         return needs_it and not attachment_of(fact.chunk, fact.text)
-    text = fact.text if wanted else _THE_REST.sub("", fact.text)
+    # "소정 기간에 신청하여야 한다" leaves out a date, which matters only to one who asks for it.
+    text = fact.text if wanted else _PLACEHOLDER.sub("", _THE_REST.sub("", fact.text))
     # To "who decides this?", "the president decides it" is the answer.
     return _defers(text) and not fact.items and not asks_who(question)
