@@ -220,6 +220,14 @@ PERSON = _wanted(
     label="담당|강사|교사|담임|선생|대상|성명|이름|지도",
 )
 
+# 복학 신청을 안 하면 어떻게 되나요? The rule that sets the duty has all of its words, and is no answer.
+CONSEQUENCE = _wanted(
+    "consequence",
+    r"(?:(?<![가-힣])[안못]\s?[하했내낼냈]|지\s?[않못]|깜빡|놓[치쳐쳤]|미납).{0,80}면.{0,12}어떻게\s?[되돼됩]"
+    r"|(?:forg[eo]t|n't|\bnot\b|miss|fail|warning).{0,120}what happens|what happens if",
+    said=r"제적|퇴학|정학|징계|취소|무효|말소|정지|폐[지쇄]|과태료|벌[금점]|징역|가산|연체|경고|제한|처리|처분|독촉|(?:본다|수 없다|아니한다|않는다)(?![가-힣])",
+)
+
 _FRAMING = re.compile(
     r"조건|필요|가능|방법|이름|날짜|종류|내용|원칙|최[대소장]|적어도|이상|사람|정식|현직|몰래|준비물|실제|보통|[안전뒤후곳중법]"
     r"|maximum|minimum|long|they|say|base|number|same|time|need|get|allow|take|make|about|should|law|korean?"

@@ -9,6 +9,7 @@ from apps.documents.models import Chunk
 from apps.evidence.facts import Fact
 from apps.evidence.layers import Layer
 from apps.language import contrasts, rules
+from apps.language.asking import CONSEQUENCE
 from apps.language.bands import is_another_band
 from apps.language.inference.client import inference
 from apps.search import wording
@@ -88,7 +89,11 @@ def skim(
         )
         around, section = of_chunk[chunk], coverage(ideas, *of_section[_section(chunk)])
         topic, scope = wording.topic(chunk), wording.scope(chunk)
-        is_for_others = contrasts.opposed(both_wordings, topic)
+        # What follows from not doing a thing stands under another heading: 제적, for 복학.
+        is_for_others = wanted is not CONSEQUENCE and any(
+            contrasts.opposed(text, topic)
+            for text in (both_wordings, query.ask if query.story else "")
+        )
         for statement in statements(chunk):
             text = statement.reading()
             meant = articles.meant_by(statement)

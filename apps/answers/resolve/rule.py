@@ -9,7 +9,8 @@ from apps.answers.understand.question import Question
 from apps.answers.understand.subjects import Role
 from apps.documents.models import Chunk
 from apps.evidence.facts import Fact
-from apps.language.asking import wanted_value
+from apps.language.asking import CONSEQUENCE, wanted_value
+from apps.language.sentences import Span
 from apps.language.terms import bigrams, squeezed
 from apps.search import wording
 from apps.search.groups import Fit
@@ -34,7 +35,8 @@ _LEAD_WEIGHT, _LONGEST_LEAD = 0.9, 5.0
 _HEADING_WEIGHT = 1.5
 _OFF_FOCUS_PENALTY = 2.0
 _NEIGHBOUR_PENALTY = 3.0
-# Even the right rule seldom has a story's rarest word, which costs it about this much.
+# Even the right rule seldom has a story's rarest word, which costs it about this much. That
+# is made up only where the kind of value is there to check it by.
 _STORY_ALLOWANCE = 0.5
 # At this strength, about half of the best statements are right.
 _EVEN_ODDS = 5.5
@@ -68,6 +70,8 @@ def _query(question: Question) -> Query:
     story = question.story if len(told) > _LONGEST_CONDITION or ". " in f"{told} " else ()
     # A place or a person is given in too many ways to demand one of a rule.
     wanted = wanted_value(question.ask)
+    if not wanted and CONSEQUENCE.asked_by.search(question.text):
+        wanted = CONSEQUENCE
     slight = {one.word for one in question.subjects if one.role is Role.SLIGHT}
     end = request.start() if (request := _PLEASE_TELL.search(question.text)) else len(question.text)
     morphemes = [one for one in question.morphemes if one.start < end]
@@ -112,7 +116,8 @@ def _chosen(results: Results) -> Finding:
         quoted.insert(1, replace(meant, items=[], provisos=[]))
     if _is_contested(close, results.query):
         sureness = min(sureness, _CONTESTED_STRENGTH)
-    return Finding(Way.QUOTE, _without_repeats(quoted)[:_MOST_QUOTED], sureness)
+    facts = [_with_leads_joined(fact) for fact in _without_repeats(quoted)[:_MOST_QUOTED]]
+    return Finding(Way.QUOTE, facts, sureness)
 
 
 def _is_close(reading: Reading, best: Reading, query: Query, question: str) -> bool:
@@ -155,6 +160,16 @@ def _askers_items(statement: Fact[Chunk], readings: list[Reading]) -> list[Fact[
     return sorted(own, key=lambda item: item.span) if own and is_by_course else [statement]
 
 
+def _with_leads_joined(statement: Fact[Chunk]) -> Fact[Chunk]:
+    """A rule and the "다만, 다음은 예외로 한다" beside it are one quote above their exception."""
+    leads: list[Span] = []
+    for lead in statement.leads:
+        if leads and statement.body[leads[-1].end : lead.start] == " ":
+            lead = Span(leads.pop().start, lead.end)
+        leads.append(lead)
+    return replace(statement, leads=leads)
+
+
 def _without_repeats(statements: list[Fact[Chunk]]) -> list[Fact[Chunk]]:
     """Once an item is quoted under its lead-in, the lead-in does not bring the whole list again."""
     kept: list[Fact[Chunk]] = []
@@ -177,7 +192,7 @@ def _strength(reading: Reading, others: list[Reading], results: Results) -> floa
         + _COVERAGE_WEIGHT * reading.coverage
         + _LEAD_WEIGHT * lead
         + _HEADING_WEIGHT * len(heading & asked) / (len(heading) or 1)
-        + (_STORY_ALLOWANCE if results.query.story else 0.0)
+        + (_STORY_ALLOWANCE if results.query.story and results.query.wanted else 0.0)
         - _OFF_FOCUS_PENALTY * (not reading.on_focus)
         - _NEIGHBOUR_PENALTY * reading.is_neighbour
     )
