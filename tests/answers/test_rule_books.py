@@ -29,7 +29,9 @@ RULES = """제1조(이수학점) ① 학사과정의 졸업에 필요한 학점�
 
 제5조(수강신청) 수강신청은 개강 7일 전까지 하여야 한다.
 
-제6조(복학) 복학하려는 학생은 소정 기간에 복학 신청과 등록을 하여야 한다."""
+제6조(복학) 복학하려는 학생은 소정 기간에 복학 신청과 등록을 하여야 한다.
+
+제7조(제적) 휴학 기간이 끝난 뒤 복학 신청을 하지 아니한 학생은 제적한다."""
 
 
 @pytest.mark.parametrize(
@@ -103,6 +105,8 @@ def test_the_rule_for_the_asker_is_found_within_a_story(school, monkeypatch):
     assert "4.2" in quoted(leaning)[0]
     assert "복학 신청과 등록" in quoted(f"{story} 복학하려면 뭘 해야 하는지 알려주세요.")[0]
     assert quoted(f"{story} 복학 신청은 언제까지예요?") == []
+    missed = "휴학이 끝났는데 깜빡하고 복학 신청을 안 했어요. 이러면 어떻게 되나요?"
+    assert "제적한다" in quoted(missed)[0]
     assert quoted("학부생인데 수강신청을 망쳐서 속상해요. 기숙사 통금은 몇 시예요?") == []
 
 

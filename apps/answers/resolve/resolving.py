@@ -15,6 +15,7 @@ from apps.answers.resolve.totals import totalled
 from apps.answers.resolve.yes_or_no import eligibility, with_polarity
 from apps.answers.understand.question import Question, Shape
 from apps.evidence.facts import Form
+from apps.search.references import attachment_named
 from apps.search.searched import Searched
 from apps.tenants.actors import Actor
 
@@ -130,7 +131,8 @@ def _needs_no_model(question: Question, whole: list[Match]) -> bool:
 
 def _may_be_in_rules(matches: Matches, finding: Finding) -> bool:
     if finding.way is Way.QUESTION_BACK or finding.missing_day:
-        return False
+        # A 별표 only serves its articles, which may answer without asking.
+        return any(attachment_named(match.fact.chunk.source) for match in matches.fitting[:1])
     if finding.answers:
         first = finding.facts[0]
         if first.form is Form.CELL or not is_in_article(first.chunk):
