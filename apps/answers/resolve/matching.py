@@ -179,7 +179,7 @@ class Matches:
             + len(question.qualifiers)
             + bool(question.when)
             + (question.hour is not None)
-        )
+        ) or 1.0  # "그건 언제예요?" names nothing at all.
         # With no subject to go by, a class is all that tells its timetable from any other line.
         needed = [
             name

@@ -14,7 +14,9 @@ from apps.answers.resolve.superseding import current, may_override
 from apps.answers.resolve.totals import totalled
 from apps.answers.resolve.yes_or_no import eligibility, with_polarity
 from apps.answers.understand.question import Question, Shape
-from apps.evidence.facts import Form
+from apps.documents.models import Chunk
+from apps.evidence.facts import Fact, Form
+from apps.language.bands import is_another_band
 from apps.search.references import attachment_named
 from apps.search.searched import Searched
 from apps.tenants.actors import Actor
@@ -43,6 +45,7 @@ def resolve(reader: Actor, question: Question, searched: Searched | None) -> Fin
             not finding.answers and not ruled.answers and (ruled.deferring or not matches.fitting)
         ):
             finding = ruled
+    finding = replace(finding, facts=[_in_the_askers_band(question, f) for f in finding.facts])
     near = dict.fromkeys(
         [
             *(fact.chunk for fact in finding.facts),
@@ -63,6 +66,12 @@ def resolve(reader: Actor, question: Question, searched: Searched | None) -> Fin
     ):
         return with_polarity(question, finding)
     return finding
+
+
+def _in_the_askers_band(question: Question, fact: Fact[Chunk]) -> Fact[Chunk]:
+    """Of a list of bands, only the one that has the question's figure."""
+    items = [span for span in fact.items if not is_another_band(question.text, span.of(fact.body))]
+    return replace(fact, items=items) if 0 < len(items) < len(fact.items) else fact
 
 
 def _stands(ruled: Finding, matches: Matches) -> bool:
@@ -137,10 +146,7 @@ def _may_be_in_rules(matches: Matches, finding: Finding) -> bool:
         first = finding.facts[0]
         if first.form is Form.CELL or not is_in_article(first.chunk):
             return matches.shelf.has_rule_books and finding.strength < _BEFORE_RULES
-        text = matches.question.text
-        # Of an article's bands, only the rules' reader tells which has the asker's figure.
-        is_banded = finding.way is Way.VALUE and len(finding.facts) > 1 and re.search(r"\d", text)
-        return matches.shelf.has_rule_books or bool(is_banded or _CITES_RULES.search(text))
+        return matches.shelf.has_rule_books or bool(_CITES_RULES.search(matches.question.text))
     return matches.shelf.has_rule_books or any(
         is_in_article(m.fact.chunk) for m in matches.fitting[:3]
     )
