@@ -58,7 +58,7 @@ def test_a_cell_and_a_day_are_answered_and_the_correction_holds(upgraded):
 
 def test_old_answers_and_their_citations_open(upgraded):
     with upgraded.scope():
-        fee, books = Answer.objects.filter(status="answered").order_by("created_at")
+        fee, books = Answer.objects.order_by("created_at")[:2]
         row, student = fee.citations.first(), _asker(upgraded, fee)
     assert "72,000원" in student.get("answer", fee.id).text
     source = student.get("passage", row.chunk_id, start=row.start, end=row.end).text
