@@ -1,5 +1,6 @@
 """Ask for a text to be checked, find the result again, and delete it."""
 
+import datetime
 import uuid
 from collections.abc import Mapping, Sequence
 
@@ -15,7 +16,7 @@ from apps.jobs.queue import cancel, enqueue
 from apps.language.text import normalize
 from apps.tenants import audit
 from apps.tenants.actors import Actor
-from apps.tenants.refusals import Refusal, one
+from apps.tenants.refusals import Forbidden, Refusal, one
 from apps.tenants.roles import Scope
 
 # Together these keep one request to a minute or two of the entailment model's time.
@@ -36,9 +37,14 @@ def own_verifications(actor: Actor) -> QuerySet[Verification]:
 
 @transaction.atomic
 def request_verification(
-    actor: Actor, text: str, sources: Sequence[Mapping[str, str]] | None = None
+    actor: Actor,
+    text: str,
+    sources: Sequence[Mapping[str, str]] | None = None,
+    as_of: datetime.date | None = None,
 ) -> Verification:
     actor.require(Scope.VERIFY)
+    if as_of and not actor.is_staff:
+        raise Forbidden
     _within(len(text), LONGEST_TEXT)
     text = normalize(text)
     count = len(split_claims(text))
@@ -59,6 +65,7 @@ def request_verification(
         key=actor.key,
         text=text,
         sources=sources,
+        as_of=as_of,
     )
     audit.record(actor, "verification.requested", verification.id)
     is_quick = count <= _QUICK_CLAIMS and len(text) <= _QUICK_TEXT and given <= _QUICK_SOURCES

@@ -14,6 +14,8 @@ from apps.grounding.verifier import Verifier
 from apps.jobs import streams
 from apps.jobs.running import Run
 from apps.language.inference.client import inference
+from apps.search.glossary.phrases import shipped_by_key
+from apps.search.query import Filters
 from apps.tenants import audit
 from apps.tenants.actors import Actor
 
@@ -25,13 +27,14 @@ def verify_text(run: Run) -> None:
     claims = split_claims(verification.text)
     models = inference()
     if verification.sources is None:
-        library = Library(_asker(verification), models=models)
+        library = Library(_asker(verification), Filters(as_of=verification.as_of), models)
         report = library.report(claims, _with_progress(run, claims, library.check(claims)))
     else:
         passages = [
-            Passage(number, **source) for number, source in enumerate(verification.sources, 1)
+            Passage(number, **source, synonyms=shipped_by_key())
+            for number, source in enumerate(verification.sources, 1)
         ]
-        verifier = Verifier(models)
+        verifier = Verifier(models, verification.as_of)
         checked = _with_progress(run, claims, (verifier.check(claim, passages) for claim in claims))
         report = verifier.report(claims, checked, [passage.number for passage in passages])
     with run.finishing():

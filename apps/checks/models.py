@@ -20,6 +20,8 @@ class Verification(TenantModel):
     text = models.TextField()
     # Null when the text is checked against the library.
     sources = models.JSONField(null=True)
+    # The day whose editions it is checked against, and that 내일 is counted from. Null is today.
+    as_of = models.DateField(null=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
     progress = models.PositiveSmallIntegerField(default=0)
     claims = models.JSONField(default=list)

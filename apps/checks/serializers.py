@@ -87,6 +87,11 @@ class VerificationRequestSerializer(serializers.Serializer[Any]):
         max_length=actions.MOST_SOURCES,
         help_text="The text cites them as [1], [2]... Leave out to search the library.",
     )
+    as_of = serializers.DateField(
+        required=False,
+        allow_null=True,
+        help_text="Check against what was in force on this day, and count 내일 from it. For staff.",
+    )
 
 
 class VerificationScoresSerializer(serializers.Serializer[Any]):
@@ -107,4 +112,14 @@ class VerificationSerializer(serializers.ModelSerializer[Verification]):
 
     class Meta:
         model = Verification
-        fields = ["id", "status", "progress", "text", "passed", "claims", "scores", "created_at"]
+        fields = [
+            "id",
+            "status",
+            "progress",
+            "text",
+            "as_of",
+            "passed",
+            "claims",
+            "scores",
+            "created_at",
+        ]

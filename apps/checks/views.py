@@ -1,5 +1,6 @@
 """Paste a text and see it checked."""
 
+import datetime
 import uuid
 from collections.abc import Iterator
 
@@ -24,13 +25,13 @@ _PER_PAGE = 20
 
 @page(Scope.VERIFY, ["GET", "POST"])
 def check(request: HttpRequest, actor: Actor) -> HttpResponse:
-    text, source = (normalize(request.POST.get(name, "")) for name in ("text", "source"))
+    typed = (normalize(request.POST.get(name, "")) for name in ("text", "source", "as_of"))
+    text, source, as_of = typed
     refusal = None
     if request.method == "POST":
         try:
-            asked = actions.request_verification(
-                actor, text, [{"text": source}] if source.strip() else None
-            )
+            sources = [{"text": source}] if source.strip() else None
+            asked = actions.request_verification(actor, text, sources, _day(as_of))
             return redirect("verification", actor.organization.slug, asked.id)
         except Refusal as error:
             refusal = error
@@ -38,6 +39,7 @@ def check(request: HttpRequest, actor: Actor) -> HttpResponse:
     context = {
         "text": text,
         "source": source,
+        "as_of": as_of,
         "refusal": refusal,
         "verifications": Paginator(own, _PER_PAGE).get_page(request.GET.get("page")),
         "has_documents": versions_in_force(actor).exists(),
@@ -52,6 +54,7 @@ def verification(request: HttpRequest, actor: Actor, verification_id: uuid.UUID)
         "verification": found,
         "pieces": list(_pieces(found)),
         "text": found.text,
+        "as_of": found.as_of.isoformat() if found.as_of else "",
         "source": "\n\n".join(source["text"] for source in found.sources or []),
     }
     name = "_result" if is_fragment_request(request) else "verification"
@@ -63,6 +66,13 @@ def delete(request: HttpRequest, actor: Actor, verification_id: uuid.UUID) -> Ht
     actions.delete_verification(actor, verification_id)
     messages.success(request, _("검증 기록을 지웠습니다."))
     return redirect("check", actor.organization.slug)
+
+
+def _day(typed: str) -> datetime.date | None:
+    try:
+        return datetime.date.fromisoformat(typed.strip()) if typed.strip() else None
+    except ValueError:
+        raise Refusal("invalid", _("기준일을 2027-03-02처럼 적어 주세요.")) from None
 
 
 def _pieces(found: Verification) -> Iterator[tuple[str, CheckedClaim | None]]:

@@ -56,8 +56,15 @@ _FINDINGS = {
 }
 
 
+_NO_ONE_RIGHT_VALUE = _("근거와 값이 다릅니다: “%(claimed)s”")
+
+
 def reason_text(reason: Reason) -> str:
-    return str(_REASONS[reason.code]) % {"claimed": reason.claimed, "found": reason.found}
+    is_open = reason.code in (Why.VALUE_DIFFERS, Why.VALUE_MISPLACED) and not reason.found
+    return str(_NO_ONE_RIGHT_VALUE if is_open else _REASONS[reason.code]) % {
+        "claimed": reason.claimed,
+        "found": reason.found,
+    }
 
 
 def finding_text(finding: Finding) -> str:

@@ -7,7 +7,7 @@ from itertools import islice
 from apps.evidence.layers import Layer
 from apps.grounding import likeness
 from apps.grounding.facts.actors import actors
-from apps.grounding.facts.placing import TOPIC, placed
+from apps.grounding.facts.placing import TOPIC, is_about_another, placed
 from apps.grounding.passages import Passage
 from apps.grounding.statements import Statement, statements
 from apps.language.inference.client import Inference
@@ -135,7 +135,12 @@ def overruled(
             return [old.corrected_by, old]
     # A correction in prose has no value to write in, so the model reads it beside each clause on its matter.
     notes = [one for one in standing if one.layer is Layer.HUMAN_FEEDBACK and one not in applied]
-    pairs = [(note, clause) for note in notes for clause in clauses if _is_about(note, clause)]
+    pairs = [
+        (note, clause)
+        for note in notes
+        for clause in clauses
+        if _is_about(note, clause) and not is_about_another(clause, note, standing)
+    ]
     readings = models.entail([(note.text, clause) for note, clause in pairs])
     opposed = (
         note
@@ -166,6 +171,8 @@ def _repeated(
         if nearness(statement) > max([_SAME_MATTER, *map(nearness, standing)]):
             return statement
     for statement in standing:
+        if statement.retracted and is_about_another(clause, statement, standing):
+            continue
         for old in statement.retracted:
             repeated = [
                 one for one in claimed if one.equals(old) and not _DENIED.match(clause, one.end)

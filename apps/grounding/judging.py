@@ -1,5 +1,6 @@
 """Decide one claim against one pool of statements: typed facts first, then entailment."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,10 +8,11 @@ from apps.grounding import likeness, reading
 from apps.grounding.facts import exceptions, matching, modality, roles
 from apps.grounding.facts.citations import Citation, wrong_citation
 from apps.grounding.facts.placing import TOPIC
+from apps.grounding.passages import Evidence
 from apps.grounding.school_terms import unmatched_term
 from apps.grounding.selection import Pool
 from apps.grounding.statements import Statement
-from apps.grounding.verdicts import Reason, Why
+from apps.grounding.verdicts import WORTH_OF_WORDING, Reason, Why
 from apps.language.inference.client import Entailment, Inference
 from apps.language.text import has_hangul
 from apps.language.values.quantities import values
@@ -18,7 +20,6 @@ from apps.language.values.quantities import values
 # The model must always entail a clause; wording only sets how sure it has to be. It passes many a
 # sentence on a premise about something else, and hesitates over a plain repetition.
 _BAR_IN_OTHER_WORDS = 0.85
-_BAR_IN_THE_SAME_WORDS = 0.25
 # Each further premise is one more chance of a fluke.
 _FURTHER_PREMISE = 0.05
 # A weak clause can be carried by a sure reading of its whole sentence, but not a hopeless one.
@@ -27,6 +28,12 @@ _WHOLE_SENTENCE = 0.7
 # "Contradicted" makes a writer start again, and the model says it of many an unrelated sentence.
 _OPPOSED = 0.7
 _RELATED = 0.3
+# So its word alone counts only where the evidence has this much of the clause's wording, and not
+# where a sentence gives a rule and then its exception, which it reads as opposing the rule.
+_SAME_SUBJECT = 0.6
+_BUT = re.compile(r"(?:지만|으나|하되),?\s|\b(?:but|unless|except)\b")
+# Evidence with less is about something else: a festival's three days do not refute a loan's fourteen.
+_REMOTE = 0.25
 # A claim may have borrowed a value from the passage of any statement this near.
 _RUNNERS_UP = 3
 # Past these lengths the model would cut a clause short, and pass its end unread.
@@ -39,6 +46,8 @@ class Judgement:
     reason: Reason
     support: float
     used: Sequence[Statement]
+    cells: Sequence[Evidence] = ()
+    """The rows and lines that its values were tied to."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,7 @@ class _Reading:
             share = 1 / 2
         elif topic and likeness.grams(topic[1]) and not _familiar(topic[1], self.used):
             share = 0
-        bar = _BAR_IN_OTHER_WORDS - (_BAR_IN_OTHER_WORDS - _BAR_IN_THE_SAME_WORDS) * share
+        bar = _BAR_IN_OTHER_WORDS - WORTH_OF_WORDING * share
         return (
             self.odds.entailment - bar - _FURTHER_PREMISE * (self.used != self.clause.premises[0])
         )
@@ -81,7 +90,15 @@ class Judge:
         clauses = [self._clause(part, cited) for part in parts]
         for clause in clauses:
             if reason := self._veto(clause) or self._dropped_exception(clause):
-                return Judgement(reason, 0.0, self._showing(reason, clause))
+                shown = self._showing(reason, clause)
+                share = _familiar(clause.text, shown)
+                if share is not None and share < _REMOTE and likeness.grams(clause.text):
+                    reason = (
+                        Reason(Why.VALUE_MISSING, reason.claimed)
+                        if reason.claimed
+                        else Reason(Why.NOT_ENTAILED)
+                    )
+                return Judgement(reason, 0.0, shown)
         judgement = self._entailment(sentence, clauses)
         if judgement.reason.code is Why.ENTAILED and (
             reason := wrong_citation(cited, judgement.used)
@@ -149,7 +166,7 @@ class Judge:
             (whole,) = self._models.entail([reading.pair(used, sentence)])
             if whole.entailment >= _WHOLE_SENTENCE:
                 return Judgement(Reason(Why.ENTAILED), (whole.entailment + support) / 2, used)
-        return _failure(weakest, is_one_part=any(one.margin >= 0 for one in readings))
+        return _failure(weakest, sentence, is_one_part=any(one.margin >= 0 for one in readings))
 
     def _readings(self, clauses: Sequence[_Clause]) -> list[_Reading]:
         """The best reading of each clause. Wider premises are read only where the narrowest fails."""
@@ -184,11 +201,12 @@ def _familiar(clause: str, chosen: Sequence[Statement]) -> float | None:
     return likeness.share(likeness.grams(clause), known)
 
 
-def _failure(weakest: _Reading, *, is_one_part: bool) -> Judgement:
+def _failure(weakest: _Reading, sentence: str, *, is_one_part: bool) -> Judgement:
     clause, nearest = weakest.clause, weakest.clause.premises[0]
     share = _familiar(clause.text, nearest)
     related = share is not None and share >= _RELATED
-    if related and weakest.odds.contradiction > _OPPOSED:
+    is_plain = share is not None and share >= _SAME_SUBJECT and not _BUT.search(sentence)
+    if is_plain and weakest.odds.contradiction > _OPPOSED:
         reason = Reason(Why.OPPOSITE)
     elif is_one_part:
         reason = Reason(Why.PART_NOT_ENTAILED, clause.text)

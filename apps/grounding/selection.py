@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from apps.evidence.layers import Layer
 from apps.grounding import likeness
 from apps.grounding.facts.citations import Citation
+from apps.grounding.facts.placing import is_about_another, names_it
 from apps.grounding.school_terms import terms_in
 from apps.grounding.statements import Statement
 from apps.language.inference.client import Inference
@@ -39,12 +40,17 @@ class Pool:
     def ranked(self, clause: str, cited: Sequence[Citation] = ()) -> list[Statement]:
         wanted, claimed = likeness.grams(" ".join([clause, *terms_in(clause)])), values(clause)
 
+        headed = [one for one in self.statements if names_it(clause, one)][:1]
+        astray = {one for one in self.statements if is_about_another(clause, one, headed)}
+
         def by_wording(statement: Statement) -> float:
             own = likeness.weight(wanted & statement.grams, self._rarity)
             inherited = likeness.weight(wanted & statement.setting - statement.grams, self._rarity)
             # A long statement shares words with anything.
             brevity = (1 + len(statement.grams - wanted) / 40) ** -0.25
             pointed_at = any(citation.points_at(statement) for citation in cited)
+            if statement in astray and not pointed_at:
+                return own * brevity / 2
             return (own * brevity + inherited / 2) * _TRUST[
                 statement.layer
             ] + _CITED_WEIGHT * pointed_at
@@ -54,6 +60,7 @@ class Pool:
 
         scores = {statement: by_wording(statement) for statement in self.statements}
         bonus = {one: _VALUE_WEIGHT * shared_values(one) for one in self.statements}
+        bonus |= dict.fromkeys(astray, 0.0)
         leading = sorted(scores, key=lambda one: -scores[one] - bonus[one])[:_MOST_EMBEDDED]
         known = leading[0].grams | leading[0].setting
         if len(leading) > 1 and likeness.share(wanted, known) < _FEW_SHARED_WORDS:

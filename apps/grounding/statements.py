@@ -1,23 +1,23 @@
-"""Cut a passage into statements: a sentence or row, with what it cannot be read without."""
+"""A passage's facts as the entailment model reads them: with their article, and as corrected."""
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from apps.evidence.layers import Layer
+from apps.evidence.outlines import sentence_facts
 from apps.grounding.likeness import grams
 from apps.grounding.passages import Evidence, Passage
 from apps.language import rules
-from apps.language.outline import Node, outline
-from apps.language.sentences import Span, line_spans, sentence_spans
+from apps.language.sentences import Span, line_spans
 from apps.language.text import one_line
 from apps.language.values.kinds import Value
 from apps.language.values.quantities import values
 
 _HEADING = re.compile(rf"#*\s*{rules.ARTICLE.pattern}\s*(?:\(((?:[^()\n]|\([^()\n]*\))*)\)|:|$)\s*")
-_POINTS_AT_LIST = re.compile(r"다음|각\s?[호목]|아래|following|:$")
 _EXCEPTION = re.compile(r"[(※*\s]*(?:다만|단\s*[,:]|단 |그러나|However|Provided|Except)")
 # A sentence longer than the model can read is cut between words.
 _LONGEST = 600
@@ -72,71 +72,60 @@ class Statement:
 
 
 def statements(passage: Passage, layer: Layer) -> list[Statement]:
-    return list(_Reader(passage, layer).read())
+    text = passage.layer(layer)
+    facts = sentence_facts(None, text, layer)
+    found = list(_placed(passage, layer, sorted({fact.span for fact in facts})))
+    ends = [one.span.end for one in found]
+
+    def at(*spans: Span) -> list[Statement]:
+        """Those that overlap the spans."""
+        return [
+            one
+            for span in spans
+            for one in found[bisect_left(ends, span.start + 1) : bisect_left(ends, span.end) + 1]
+            if one.span.start < span.end
+        ]
+
+    for fact in facts:
+        for statement in at(fact.span):
+            # Two provisos of one rule qualify the rule, and not each other.
+            is_proviso = rules.PROVISO.match(statement.text)
+            provisos = [] if is_proviso and fact.leads else fact.provisos
+            statement.leads, statement.items, statement.provisos = (
+                [one for one in at(*spans) if one is not statement]
+                for spans in (fact.leads, fact.items, provisos)
+            )
+    return found
 
 
-class _Reader:
-    """Walks a layer's outline, keeping track of the article and paragraph that it is in."""
-
-    def __init__(self, passage: Passage, layer: Layer) -> None:
-        self.passage, self.layer, self.text = passage, layer, passage.layer(layer)
-        self.lines = line_spans(self.text)
-        self.article, self.paragraph, self.topic = "", 0, passage.title
-        if named := rules.ARTICLE.search(passage.title):
-            self.article = rules.article_label(named)
-            heading = _HEADING.match(passage.title, named.start())
-            self.topic = (heading and heading[3]) or ""
-
-    def read(self) -> Iterator[Statement]:
-        for root in outline([line.of(self.text) for line in self.lines]):
-            yield from self._node(root, [], [])
-
-    def _node(
-        self, node: Node, leads: list[Statement], inherited: list[Statement]
-    ) -> list[Statement]:
-        own = self._line(node.line)
-        trailing = [found for line in node.provisos for found in self._line(line)]
-        rule = None
-        for statement in own + trailing:
-            statement.leads, statement.provisos = list(leads), list(inherited)
-            if rule and rules.PROVISO.match(statement.text):
-                statement.leads.append(rule)
-                rule.provisos.append(statement)
-            else:
-                rule = statement
-        pointing = [statement for statement in own if _POINTS_AT_LIST.search(statement.text)]
-        lead = next(iter(pointing + own[::-1]), None)
-        above, provisos = ([*lead.leads, lead], lead.provisos) if lead else (leads, inherited)
-        items = [found for item in node.items for found in self._node(item, above, provisos)]
-        if lead:
-            lead.items = items
-        return own + items + trailing
-
-    def _line(self, index: int) -> list[Statement]:
-        start, end = self.lines[index]
-        if self.text.startswith("#", start) and not rules.ARTICLE.search(self.text, start, end):
-            self.topic = self.text[start:end].lstrip("# ")
-        if heading := _HEADING.match(self.text, start, end):
-            self.article, self.paragraph = rules.article_label(heading), 0
-            self.topic, start = heading[3] or "", heading.end()
-        found = []
-        for span in _pieces(self.text, start, end):
-            written = span.of(self.text)
-            if mark := rules.PARAGRAPH_MARK.match(written):
-                self.paragraph = int(unicodedata.numeric(mark[0]))
-            text = one_line(rules.without_marker(rules.without_amendment_marks(written)))
-            if re.search(r"[^\W_]", text) and not rules.is_deleted(text):
-                place = (self.article, self.paragraph, self.topic)
-                found.append(Statement(self.passage, self.layer, span, text, *place))
-        return found
+def _placed(passage: Passage, layer: Layer, sentences: list[Span]) -> Iterator[Statement]:
+    """Each sentence, or whole row, with the article and paragraph that it stands in."""
+    text, starts = passage.layer(layer), [span.start for span in sentences]
+    article, paragraph, topic = "", 0, passage.title
+    if named := rules.ARTICLE.search(passage.title):
+        article, heading = rules.article_label(named), _HEADING.match(passage.title, named.start())
+        topic = (heading and heading[3]) or ""
+    for line in line_spans(text):
+        start, end = line
+        own = sentences[bisect_left(starts, start) : bisect_left(starts, end)]
+        if text.startswith("#", start) and not rules.ARTICLE.search(text, start, end):
+            topic = line.of(text).lstrip("# ")
+        if heading := _HEADING.match(text, start, end):
+            article, paragraph = rules.article_label(heading), 0
+            topic, start = heading[3] or "", heading.end()
+        for sentence in [line] if " | " in line.of(text) else own:
+            for span in _pieces(text, max(sentence.start, start), sentence.end):
+                written = span.of(text)
+                if mark := rules.PARAGRAPH_MARK.match(written):
+                    paragraph = int(unicodedata.numeric(mark[0]))
+                said = one_line(rules.without_marker(rules.without_amendment_marks(written)))
+                if re.search(r"[^\W_]", said) and not rules.is_deleted(said):
+                    yield Statement(passage, layer, span, said, article, paragraph, topic)
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
-    line = text[start:end]
-    for span in [Span(0, len(line))] if " | " in line else sentence_spans(line):
-        at, stop = start + span.start, start + span.end
-        while stop - at > _LONGEST:
-            cut = max(text.rfind(" ", at, at + _LONGEST), at + _LONGEST // 2)
-            yield Span(at, cut)
-            at = cut
-        yield Span(at, stop)
+    while end - start > _LONGEST:
+        cut = max(text.rfind(" ", start, start + _LONGEST), start + _LONGEST // 2)
+        yield Span(start, cut)
+        start = cut
+    yield Span(start, end)

@@ -12,6 +12,9 @@ from apps.grounding.claims import Claim
 from apps.grounding.firewall import Finding, Level
 from apps.grounding.passages import Evidence
 
+# How much less sure the entailment model need be of a clause that is all in its evidence's words.
+WORTH_OF_WORDING = 0.6
+
 
 class Verdict(StrEnum):
     SUPPORTED = "supported"
@@ -88,6 +91,8 @@ class CheckedClaim:
     findings: tuple[Finding, ...] = ()
     omitted_provisos: tuple[Evidence, ...] = ()
     """Exceptions to the rule that it states, which no claim of the text mentions."""
+    shared_wording: float = 0.0
+    """The share of its wording that its evidence has."""
 
     @classmethod
     def unchecked(cls, claim: Claim) -> "CheckedClaim":
@@ -101,6 +106,12 @@ class CheckedClaim:
     @property
     def is_supported(self) -> bool:
         return self.verdict is Verdict.SUPPORTED
+
+    @property
+    def confidence(self) -> float:
+        """Both grounds that it passed on: the model's belief, and the wording that it shares."""
+        gain = (1 - self.support) * WORTH_OF_WORDING * self.shared_wording
+        return round(self.support + gain, 3) if self.is_supported else 0.0
 
     @property
     def is_blocked(self) -> bool:
@@ -125,6 +136,7 @@ class CheckedClaim:
             tuple(stored["citations"]),
             tuple(Finding(**one | {"level": Level(one["level"])}) for one in stored["findings"]),
             evidence("omitted_provisos"),
+            stored.get("shared_wording", 0.0),
         )
 
 

@@ -1,17 +1,20 @@
 """Check a text against passages, claim by claim."""
 
+import datetime
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from apps.grounding import corrections, firewall, likeness
 from apps.grounding.claims import Claim, split_claims
-from apps.grounding.facts.citations import citations, without_attribution
+from apps.grounding.facts.citations import citations, without_attribution, wrong_citation
 from apps.grounding.facts.exceptions import excepted_case, exceptions_to
 from apps.grounding.judging import Judge, Judgement
 from apps.grounding.parts import parts
 from apps.grounding.passages import Evidence, Passage
 from apps.grounding.selection import Pool
 from apps.grounding.statements import Statement
+from apps.grounding.tying.checking import Desk, Tied
 from apps.grounding.verdicts import CheckedClaim, Reason, Report, Verdict, Why
 from apps.language.inference.client import (
     Inference,
@@ -22,10 +25,20 @@ from apps.language.inference.client import (
 from apps.language.sentences import sentences
 from apps.language.text import has_hangul
 
+# Spacing and punctuation do not matter, but 1.75 is not 17.5, nor B+ B.
+_LETTERS = re.compile(r"\d+(?:\.\d+)?|(?<=[A-F])[+-]|[%<>]|[^\W\d_ㆍ]")
 _LONGEST_CLAIM = 3000
 # A proviso counts as mentioned when the text has this share of the words that are its own.
 _MENTIONED = 0.4
 _ONLY_UNPROVEN = (Why.NOT_ENTAILED, Why.NO_EVIDENCE, Why.OPPOSITE)
+# Tying knows a value's titles and days, which the statement that has the value may not.
+_SETTLED_BY_TYING = (
+    *_ONLY_UNPROVEN,
+    Why.PART_NOT_ENTAILED,
+    Why.VALUE_MISSING,
+    Why.VALUE_DIFFERS,
+    Why.VALUE_MISPLACED,
+)
 
 
 def verify(
@@ -34,9 +47,10 @@ def verify(
     *,
     exempt: Collection[str] = (),
     models: Inference | None = None,
+    today: datetime.date | None = None,
 ) -> Report:
     """`text` may cite passages as [n]. `exempt` holds the product's own fixed notices."""
-    return check(split_claims(text, exempt), passages, models=models)
+    return check(split_claims(text, exempt), passages, models=models, today=today)
 
 
 def verify_each(
@@ -47,9 +61,13 @@ def verify_each(
 
 
 def check(
-    claims: Sequence[Claim], passages: Sequence[Passage], *, models: Inference | None = None
+    claims: Sequence[Claim],
+    passages: Sequence[Passage],
+    *,
+    models: Inference | None = None,
+    today: datetime.date | None = None,
 ) -> Report:
-    verifier = Verifier(models)
+    verifier = Verifier(models, today)
     checked = [verifier.check(claim, passages) for claim in claims]
     return verifier.report(
         claims, checked, [passage.number for passage in passages if passage.relevant]
@@ -59,13 +77,18 @@ def check(
 class Verifier:
     """Checks the claims of one text, reading each passage once."""
 
-    def __init__(self, models: Inference | None = None) -> None:
+    def __init__(self, models: Inference | None = None, today: datetime.date | None = None) -> None:
+        """`today` is the day that 내일 is counted from."""
         self._models = models or inference()
+        self._desk = Desk(self._models, today or datetime.date.today())
         self._read: dict[Passage, tuple[list[Statement], list[Statement]]] = {}
 
-    def check(self, claim: Claim, passages: Sequence[Passage]) -> CheckedClaim:
+    def check(
+        self, claim: Claim, passages: Sequence[Passage], others: Sequence[Passage] = ()
+    ) -> CheckedClaim:
+        """`others` are looked through for the claim's row, and not read by the model."""
         try:
-            judgement = self._judge(claim, passages)
+            judgement = self._judge(claim, passages, others)
         except (InferenceUnavailable, InferenceFailed):
             return CheckedClaim.unchecked(claim)
         return _screened(claim, judgement)
@@ -93,7 +116,9 @@ class Verifier:
             settled.append(replace(result, omitted_provisos=omitted))
         return Report(tuple(settled), frozenset(relevant))
 
-    def _judge(self, claim: Claim, passages: Sequence[Passage]) -> Judgement:
+    def _judge(
+        self, claim: Claim, passages: Sequence[Passage], others: Sequence[Passage]
+    ) -> Judgement:
         if len(claim.statement) > _LONGEST_CLAIM:
             return Judgement(Reason(Why.TOO_LONG), 0.0, [])
         for passage in passages:
@@ -119,11 +144,31 @@ class Verifier:
             judge = Judge(Pool(statements, self._models), self._models)
             return judge.judge(sentence, clauses, citations(claim.statement))
 
+        tied = self._desk.check(clauses, claim.topic, list(dict.fromkeys([*passages, *others])))
+        is_copied = any(_is_repeated(one, claim) for one in standing)
+        if (
+            tied
+            and tied.reason
+            and not tied.passes
+            and (tied.reason.code is Why.CORRECTED or not is_copied)
+        ):
+            return Judgement(tied.reason, 0.0, [], tied.evidence)
+        if (
+            tied
+            and tied.reason
+            and tied.passes
+            and not (tied.is_from_prose or is_copied or citations(claim.statement))
+        ):
+            return Judgement(tied.reason, tied.support, _with(tied, standing), tied.evidence)
         cited = [one for one in standing if one.passage.number in claim.cited]
         judgement = against(cited or standing)
         if judgement.reason.code is not Why.ENTAILED and 0 < len(cited) < len(standing):
             elsewhere = against(standing)
-            return elsewhere if elsewhere.reason.code is Why.ENTAILED else judgement
+            judgement = elsewhere if elsewhere.reason.code is Why.ENTAILED else judgement
+        if tied and tied.reason and tied.passes and judgement.reason.code in _SETTLED_BY_TYING:
+            used = _with(tied, standing)
+            if not wrong_citation(citations(claim.statement), used):
+                return Judgement(tied.reason, tied.support, used, tied.evidence)
         return judgement
 
     def _clauses(self, statement: str) -> list[str]:
@@ -134,18 +179,25 @@ class Verifier:
         ]
 
 
+def _with(tied: Tied, statements: Sequence[Statement]) -> list[Statement]:
+    """The statements that the tied values stand in, for their provisos and their articles."""
+    return [one for one in statements if one.evidence in tied.evidence]
+
+
 def _is_repeated(statement: Statement, claim: Claim) -> bool:
     """Word for word, and whole: an item or a proviso means something else without its lead-in."""
-    stands_alone = not (statement.leads or statement.items or statement.corrected_by)
-    return stands_alone and statement.text.split() == claim.statement.split()
+    stands_alone = claim.is_quoted or not (statement.leads or statement.items)
+    is_same = _LETTERS.findall(statement.text) == _LETTERS.findall(claim.statement)
+    return stands_alone and is_same and not statement.corrected_by
 
 
 def _screened(claim: Claim, judgement: Judgement) -> CheckedClaim:
     """Apply the firewall, and repair the citation of a claim that passes."""
     used, reason, support = judgement.used, judgement.reason, judgement.support
     shown = [one for statement in used for one in (statement.corrected_by, statement) if one]
-    evidence = tuple(dict.fromkeys(one.evidence for one in shown))
-    findings = firewall.screen(claim.text, "\n".join(one.text for one in shown))
+    evidence = tuple(dict.fromkeys([*judgement.cells, *(one.evidence for one in shown)]))
+    wording = [*(one.text for one in shown), *(one.quote for one in judgement.cells)]
+    findings = firewall.screen(claim.text, "\n".join(wording))
     stop = next((finding for finding in findings if finding.level.stops), None)
     if stop and reason.code.verdict is not Verdict.CONTRADICTED:
         code = Why.BLOCKED if stop.level is firewall.Level.BLOCK else Why.SOURCE_REQUIRED
@@ -159,6 +211,13 @@ def _screened(claim: Claim, judgement: Judgement) -> CheckedClaim:
         evidence,
         claim.cited,
         findings=findings,
+        shared_wording=round(
+            likeness.share(
+                likeness.grams(claim.statement),
+                likeness.grams(" ".join([*wording, *(one.title for one in evidence)])),
+            ),
+            3,
+        ),
     )
     if not checked.is_supported:
         return checked

@@ -17,6 +17,7 @@ _PASSAGES = 8
 _CANDIDATES = 24
 _QUOTATIONS = 4
 _LONGEST_LIST = 15
+_MOST_ROWS = 30
 # A heading is a topic rather than a question, which the reranker scores low. So a statement also
 # qualifies when it and its own heading have nearly all of the topic's wording.
 _RELEVANT_LOGIT = 0.0
@@ -59,17 +60,42 @@ def write_brief(
     used: set[tuple[str, Span]] = set()
     for heading in outline:
         manuscript.heading(heading)
-        chosen = 0
+        chosen: list[Quotation] = []
         for found in best_quotations(heading, question, shelf, models):
             quotation, source = found.rule, found.holding.source
             if _belongs_elsewhere(quotation, heading, outline):
                 continue
-            if chosen < _QUOTATIONS and (source.chunk_id, quotation.statement.span) not in used:
-                chosen += 1
+            if (
+                len(chosen) < _QUOTATIONS
+                and (source.chunk_id, quotation.statement.span) not in used
+            ):
+                chosen.append(quotation)
                 used.update((source.chunk_id, part.span) for part in quotation.whole)
-                marks = manuscript.marks([source])
-                manuscript.block("\n".join(f"> {escaped(p.text)}{marks}" for p in quotation.whole))
-    return manuscript.text(), Background(manuscript.references, is_outlined=True)
+        for quotation in _in_reading_order(chosen):
+            _quote(manuscript, quotation.holding, quotation.whole)
+            for table in shelf.attachments(quotation.holding, quotation.statement.text):
+                rows = quotable(table.passage)[:_MOST_ROWS]
+                rows = [row for row in rows if (table.source.chunk_id, row.span) not in used]
+                used.update((table.source.chunk_id, row.span) for row in rows)
+                _quote(manuscript, table, rows)
+    # Its 서론 and 결론 are the author's to write, so they need no evidence.
+    return manuscript.text(), Background(manuscript.references)
+
+
+def _quote(manuscript: Manuscript, holding: Holding, statements: Sequence[Statement]) -> None:
+    if statements:
+        marks = manuscript.marks([holding.source])
+        manuscript.block("\n".join(f"> {escaped(one.text)}{marks}" for one in statements))
+
+
+def _in_reading_order(best_first: Sequence[Quotation]) -> list[Quotation]:
+    """The best article first, and within an article ① before ②."""
+    units = [one.holding.source.unit for one in best_first]
+
+    def place(one: Quotation) -> tuple[int, int, Span]:
+        return units.index(one.holding.source.unit), one.holding.position, one.statement.span
+
+    return sorted(best_first, key=place)
 
 
 def _belongs_elsewhere(quotation: Quotation, heading: str, outline: Sequence[str]) -> bool:

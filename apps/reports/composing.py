@@ -14,6 +14,7 @@ class Manuscript:
     def __init__(self, title: str) -> None:
         self._blocks = [f"# {escaped(title)}"]
         self._references: dict[str, Reference] = {}
+        self._numbers: dict[tuple[str, str], int] = {}
 
     @property
     def references(self) -> tuple[Reference, ...]:
@@ -26,13 +27,16 @@ class Manuscript:
         self._blocks.append(markdown)
 
     def marks(self, sources: Iterable[Source]) -> str:
-        marks = ""
+        marks: dict[str, None] = {}
         for source in sources:
-            new = Reference(len(self._references) + 1, one_line(source.reference), source.chunk_id)
-            marks += f"[{self._references.setdefault(source.chunk_id, new).number}]"
-        return f" {marks}" if marks else ""
+            text = one_line(source.reference)
+            # A long article is several chunks, and one entry.
+            number = self._numbers.setdefault((source.document_id, text), len(self._numbers) + 1)
+            self._references[source.chunk_id] = Reference(number, text, source.chunk_id)
+            marks[f"[{number}]"] = None
+        return f" {''.join(marks)}" if marks else ""
 
     def text(self) -> str:
-        entries = "\n".join(f"{one.number}. {escaped(one.text)}" for one in self.references)
+        entries = "\n".join(f"{n}. {escaped(text)}" for (_id, text), n in self._numbers.items())
         listed = ["## " + _("참고문헌"), entries] if entries else []
         return "\n\n".join([*self._blocks, *listed]) + "\n"

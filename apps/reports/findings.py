@@ -19,6 +19,7 @@ class Code(StrEnum):
 class Fault(StrEnum):
     BLOCKED_PHRASE = "blocked_phrase"
     BARE_STATISTIC = "bare_statistic"
+    FIGURE_NOT_IN_SOURCE = "figure_not_in_source"
     INVENTED_SOURCE = "invented_source"
     SOURCE_NOT_HELD = "source_not_held"
     MISCITED = "miscited"
@@ -56,6 +57,7 @@ _FATAL = frozenset(
     {
         Fault.BLOCKED_PHRASE,
         Fault.BARE_STATISTIC,
+        Fault.FIGURE_NOT_IN_SOURCE,
         Fault.INVENTED_SOURCE,
         Fault.COPIED_PARAGRAPH,
         Fault.CONTRADICTED,

@@ -14,7 +14,7 @@ from apps.reports.checklist import Item, State, items_of, progress_of
 from apps.reports.claims import Claim
 from apps.reports.findings import Fault, Finding
 from apps.reports.genres import Mode
-from apps.reports.layout import Block, blocks_of
+from apps.reports.layout import Block, blocks_of, plain
 from apps.reports.models import Certificate, Report, Variant
 from apps.reports.stored import load
 from apps.reports.writing.autopilot import Uncertainty
@@ -66,6 +66,22 @@ class Shown:
     @cached_property
     def audit(self) -> Audit | None:
         return self.report.audited if self.is_open else None
+
+    @property
+    def action(self) -> str | None:
+        """What the grade calls for, unless something else stands in the way."""
+        if not self.audit:
+            return None
+        if not self.audit.passed:
+            return _("먼저 ✕ 표시된 지적을 고쳐야 통과합니다")
+        if self.report.status == Status.REJECTED:
+            return _("검토 의견에 따라 고치기")
+        return str(wording.GRADE_ACTIONS[self.audit.scores.grade])
+
+    @property
+    def unverified(self) -> list[str]:
+        """The sentences that its certificate does not vouch for."""
+        return [plain(one.text) for one in self.claims if not one.is_verified]
 
     @property
     def claims(self) -> tuple[Claim, ...]:

@@ -106,10 +106,12 @@ def certificate(request: HttpRequest, actor: Actor, report_id: uuid.UUID) -> Htt
     """The last one that was issued, even if it has since been voided."""
     found = one(readable_reports(actor), id=report_id)
     last = one(found.certificates.all())
+    is_valid = last == found.certificate
     context = {
         "report": found,
         "certificate": last,
-        "is_valid": last == found.certificate,
+        "is_valid": is_valid,
+        "shown": Shown(found, actor) if is_valid else None,
         "scores": load(Scores, last.scores),
         "contribution": contribution_text(last),
     }

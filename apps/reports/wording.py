@@ -61,6 +61,7 @@ STATES = {
 _FAULTS = {
     Fault.BLOCKED_PHRASE: _("근거에 없는 단정입니다: “%(detail)s”"),
     Fault.BARE_STATISTIC: _("근거에 없는 통계 수치입니다: “%(detail)s”"),
+    Fault.FIGURE_NOT_IN_SOURCE: _("인용한 출처에 없는 수치입니다: “%(detail)s”"),
     Fault.INVENTED_SOURCE: _(
         "자료실에 없는 출처입니다: “%(detail)s”. 실제로 있다면 자료실에 올려 주세요."
     ),

@@ -2,6 +2,7 @@ import hashlib
 import io
 
 import docx
+import pypdfium2
 import pytest
 
 from tests.reports.team import WAIT, audit, ended
@@ -147,3 +148,34 @@ def test_audits_an_uploaded_file(demo):
 )
 def test_refuses_what_it_cannot_audit(demo, body, status):
     assert demo.api.post("/audits", json=body).status_code == status
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "공부를 잘하면 학비의 90%를 면제받는다(장학금 규정 제3조).",
+        "[추측] 장학금 규정 제3조 덕분에 살림이 열에 아홉꼴인 100분의 90만큼 가벼워질 것이다.",
+    ],
+)
+def test_a_figure_that_its_cited_source_lacks_blocks_the_certificate(demo, sentence):
+    found = audit(demo, SOUND.replace("## 참고문헌", f"{sentence}\n\n## 참고문헌"))
+    assert (found["status"], found["certificate"]) == ("rejected", None)
+    assert sentence in [one["text"] for one in found["findings"] if one["is_fatal"]]
+    assert found["action"] != "그대로 진행"
+    path = f"/audits/{found['id']}/file"
+    assert "그대로 진행" not in demo.api.get(path, params={"format": "md"}).text
+    assert demo.api.get(path, params={"format": "certificate"}).status_code == 409
+
+
+def test_a_certificate_lists_what_stayed_unverified_and_can_be_downloaded(demo):
+    loose = "학생들은 휴학 상담실의 분위기를 편안하게 여긴다."
+    quoted = (
+        "> 장학금을 받으려는 학생은 직전 학기에 12학점 이상을 취득하여야 한다.\n> — 장학금 규정 제2조\n\n"
+        "> 자퇴하는 학생에게 돌려주는 등록금은 별표 1과 같다.\n> — 학칙 제21조"
+    )
+    found = audit(demo, SOUND.replace("## 2. 성적", f"{loose}\n\n{quoted}\n\n## 2. 성적"))
+    assert (found["status"], found["unverified"]) == ("passed", [loose])
+    file = demo.api.get(f"/audits/{found['id']}/file", params={"format": "certificate"})
+    text = "".join(p.get_textpage().get_text_range() for p in pypdfium2.PdfDocument(file.content))
+    assert "".join(loose.split()) in "".join(text.split())
+    assert found["certificate"]["content_hash"] in text

@@ -6,8 +6,10 @@ import pypdfium2
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from apps.documents.models import Chunk, Document
+from apps.documents.models import Chunk, Document, SourceType
 from apps.reports import actions, approval
+from apps.reports.claims import Source
+from apps.reports.composing import Manuscript
 from apps.reports.models import Report
 from apps.tenants.models import AuditEntry, ReviewPolicy
 from apps.tenants.roles import Audience, Role
@@ -155,3 +157,23 @@ def test_the_list_runs_a_fixed_number_of_queries_and_a_refusal_keeps_the_form(li
         and "남겨 둘 질문" in refused.text
         and "개요가 필요" in refused.text
     )
+
+
+def test_a_brief_has_the_annexs_rows_keeps_the_order_and_leaves_its_frame_empty(school):
+    school.upload(
+        "# 학칙\n\n제21조(등록금의 반환) ① 반환 신청은 재무팀에서 받는다.\n"
+        "② 자퇴하는 학생의 등록금 반환 금액은 별표 1과 같다.\n\n"
+        "## [별표 1] 기준표\n\n| 시점 | 비율 |\n|---|---|\n| 개강 전 | 전액 |\n| 개강 후 | 절반 |\n"
+    )
+    outline = ["서론", "등록금 반환", "결론"]
+    brief = write(school, "brief", outline=outline, question="자퇴하면 등록금을 얼마나 돌려받는가?")
+    places = [brief["text"].index(words) for words in ("재무팀", "별표 1과 같다", "전액", "절반")]
+    assert (places, brief["status"]) == (sorted(places), "passed")
+
+
+def test_the_chunks_of_one_article_are_one_reference():
+    manuscript = Manuscript("제목")
+    sources = [Source(chunk, "1", SourceType.PRIMARY, "학칙 제3조", "", "1", 1) for chunk in "abc"]
+    assert manuscript.marks(sources) == " [1]"
+    assert manuscript.text().count("학칙 제3조") == 1
+    assert [one.chunk_id for one in manuscript.references] == ["a", "b", "c"]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from apps.grounding.facts.exceptions import ignores_condition
-from apps.grounding.facts.placing import Placed, placed
+from apps.grounding.facts.placing import Placed, is_about_another, placed
 from apps.grounding.statements import Statement
 from apps.grounding.verdicts import Reason, Why
 from apps.language.values.directions import runs_against
@@ -25,7 +25,10 @@ def wrong_value(
     if not (stated := values(claim)):
         return None
     offered = [
-        one for statement in nearby for one in placed(statement.text, statement.values, statement)
+        one
+        for statement in nearby
+        if not is_about_another(claim, statement, nearby)
+        for one in placed(statement.text, statement.values, statement)
     ]
     titles = [value for title in {one.passage.title for one in used} for value in values(title)]
     for claimed in placed(claim, stated):
@@ -55,7 +58,16 @@ def _absent(claim: str, claimed: Placed, rivals: Sequence[Placed]) -> Reason | N
     displaces = value.kind is Kind.CYCLE or (value.bound and rival.value.unit == value.unit)
     if (value.is_loose and not displaces) or _follows(claim, value, rival, rivals):
         return None
-    return Reason(Why.VALUE_DIFFERS, value.phrase, rival.value.phrase)
+    # Where two values fit as well, neither is named as the right one.
+    level = [
+        one.value
+        for one in rivals
+        if claimed.tie(one) == claimed.tie(rival) and not one.value.is_loose
+    ]
+    alike = [one for one in level if _runs_alike(value, one)] or level or [rival.value]
+    return Reason(
+        Why.VALUE_DIFFERS, value.phrase, alike[0].phrase if all(map(alike[0].equals, alike)) else ""
+    )
 
 
 def _follows(claim: str, value: Value, rival: Placed, rivals: Sequence[Placed]) -> bool:

@@ -90,3 +90,19 @@ def _trailing(text: str, at: int) -> str:
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(gram for gram in likeness.grams(_ASIDE.sub(" ", text)) if not gram.isdigit())
+
+
+def names_it(claim: str, statement: Statement | None) -> bool:
+    """Whether the claim's subject is what the statement's article is headed: 휴학 and 제40조(휴학)."""
+    subject = TOPIC.match(claim)
+    if not (subject and statement and statement.article and (topic := _words(statement.topic))):
+        return False
+    return topic <= _words(subject[1])
+
+
+def is_about_another(claim: str, statement: Statement | None, others: Sequence[Statement]) -> bool:
+    """The article on 복학 speaks of 휴학 too, but a claim on 휴학 is about the article on 휴학."""
+    said = _words(claim)
+    if not statement or not statement.article or _words(statement.topic) & said:
+        return False
+    return any(names_it(claim, other) for other in others)

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from apps.documents.serializers import ProblemSerializer
-from apps.reports import orders, wording
+from apps.reports import orders
 from apps.reports.api import parts
 from apps.reports.api.parts import one_of, words
 from apps.reports.audit.scores import GRADES
@@ -58,15 +58,13 @@ class AuditSerializer(s.Serializer[Shown]):
     srcs = s.FloatField(source="audit.scores.srcs", allow_null=True)
     ptcs = s.FloatField(source="audit.scores.ptcs", allow_null=True)
     grade = one_of(GRADES, source="audit.scores.grade", allow_null=True)
-    action = s.SerializerMethodField(help_text="What the grade calls for.")
+    action = s.CharField(allow_null=True, help_text="What the grade or a fatal finding calls for.")
     scores = parts.ReportScoresSerializer(source="audit.scores", allow_null=True)
     findings = parts.ReportFindingSerializer(many=True)
     claims = parts.ReportClaimSerializer(many=True)
     certificate = ReportCertificateSerializer(allow_null=True)
+    unverified = s.ListField(child=s.CharField(), help_text="What no certificate vouches for.")
     created_at = s.DateTimeField(source="report.created_at")
-
-    def get_action(self, shown: Shown) -> str | None:
-        return str(wording.GRADE_ACTIONS[shown.audit.scores.grade]) if shown.audit else None
 
 
 class ReportSerializer(AuditSerializer):

@@ -65,7 +65,9 @@ def audit_text(
 ) -> Audit:
     """`examine` lets a job save and report its progress through the slow part."""
     draft, shelf = read_draft(text), examiner.shelf
-    pins = {f"{one.number} {one.text}": uuid.UUID(one.chunk_id) for one in background.references}
+    pins: dict[str, list[uuid.UUID]] = {}
+    for one in background.references:
+        pins.setdefault(f"{one.number} {one.text}", []).append(uuid.UUID(one.chunk_id))
     citations = Citations(shelf.catalogue, draft.entries, pins)
     work = [
         (sentence, [found for one in sentence.mentions for found in citations.follow(one)])

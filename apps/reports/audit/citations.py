@@ -32,9 +32,9 @@ class Citations:
     """Read a draft's mentions in order, as 같은 법 depends on what came before."""
 
     def __init__(
-        self, catalogue: Catalogue, entries: Sequence[Entry], pins: Mapping[str, uuid.UUID]
+        self, catalogue: Catalogue, entries: Sequence[Entry], pins: Mapping[str, list[uuid.UUID]]
     ) -> None:
-        """`pins` names the passage of each entry that we wrote ourselves, by "key text"."""
+        """`pins` names the passages of each entry that we wrote ourselves, by "key text"."""
         self._catalogue, self._pins = catalogue, pins
         self._last: list[Work] = []
         self.listed = {entry: self._entry(entry) for entry in entries}
@@ -87,7 +87,7 @@ class Citations:
 
     def _entry(self, entry: Entry) -> list[Citation]:
         if pinned := self._pins.get(f"{entry.key} {entry.text}"):
-            return [Citation(entry.text, chunks=(pinned,))]
+            return [Citation(entry.text, chunks=tuple(pinned))]
         catalogue, mentions = self._catalogue, inline_mentions(entry.text)
         if rules := [one for one in mentions if one.article]:
             return [replace(self._direct(one), text=entry.text) for one in rules]

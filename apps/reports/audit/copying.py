@@ -20,6 +20,8 @@ _LETTERS_OF_ENGLISH = 2
 _COPIED = 0.85
 # Copied sentences make a copied paragraph at this length, or at half of it if they are all it has.
 _PARAGRAPH = 80
+# A rule this short can hardly be put in other words, so naming its article is credit enough.
+_SHORT_RULE, _MOST_SHORT_RULES_IN_A_ROW = 60, 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Copying:
 def find_copying(sentences: Sequence[Sentence], holdings: Sequence[Holding]) -> Copying:
     texts = [letters(sentence.own_words) for sentence in sentences]
     total = sum(map(len, texts))
+    texts = list(_uncredited(sentences, texts))
     if not total:
         return Copying(0.0, ())
     scale = _LETTERS_OF_ENGLISH if sum(len(t) for t in texts if t.isascii()) > total / 2 else 1
@@ -52,6 +55,21 @@ def find_copying(sentences: Sequence[Sentence], holdings: Sequence[Holding]) -> 
         elif strictly[index] and (copied[index] or share >= MOST_OVERLAP):
             findings.append(finding_at(sentence, Fault.COPIED_SENTENCE, names[index]))
     return Copying(share, tuple(findings))
+
+
+def _uncredited(sentences: Sequence[Sentence], texts: Sequence[str]) -> Iterator[str]:
+    """Each text, or nothing in place of a short rule that is given with its article."""
+
+    def is_credited(pair: tuple[Sentence, str]) -> bool:
+        sentence, text = pair
+        # A cross-reference is part of what the sentence says, and credits nothing.
+        credits = (one for one in sentence.mentions if one.text not in sentence.statement)
+        return len(text) <= _SHORT_RULE and any(one.article for one in credits)
+
+    pairs = zip(sentences, texts, strict=True)
+    for (credited, _), group in groupby(pairs, lambda pair: (is_credited(pair), pair[0].section)):
+        run = [text for _, text in group]
+        yield from [""] * len(run) if credited and len(run) <= _MOST_SHORT_RULES_IN_A_ROW else run
 
 
 def _as_a_draft(text: str) -> str:

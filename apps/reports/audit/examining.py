@@ -1,33 +1,27 @@
 """Put one sentence to the verifier: against what it cites first, and then against the library."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from apps.grounding import claims, firewall, likeness
-from apps.grounding.passages import Passage
+from apps.grounding.corrections import trusted_statements
+from apps.grounding.passages import Passage, numbered
 from apps.grounding.verdicts import CheckedClaim, Reason, Verdict, Why
 from apps.grounding.verifier import Verifier
 from apps.language.inference.client import Inference, InferenceUnavailable
-from apps.language.text import has_hangul
+from apps.language.values.kinds import Day, Kind
+from apps.language.values.quantities import values
 from apps.reports.audit.catalogue import letters
 from apps.reports.audit.citations import Citation
 from apps.reports.audit.drafts import Sentence
-from apps.reports.audit.shelf import Holding, Shelf, quotable
+from apps.reports.audit.shelf import Holding, Shelf
 from apps.reports.claims import Reach, Source
 
 _PASSAGES_FOR_A_SENTENCE = 6
-# The entailment model calls many unrelated sentences contradictory. With no typed fact behind it,
-# its word counts only where the evidence has this much of the sentence's wording.
+# A refutation by the cited passage stands against another that happens to have the false figure,
+# if that passage has this much of the sentence's wording.
 _SAME_SUBJECT = 0.7
-# Nor where a sentence gives a rule and then its exception, which it reads as opposing the rule.
-_BUT = re.compile(r"(?:지만|으나|하되),?\s|\b(?:but|unless|except)\b")
-# Evidence with less than this is about something else, and neither supports nor refutes. The verifier
-# can pass an opinion on it, or set a festival's three days against a loan's fourteen.
-_REMOTE = 0.25
-# The verifier passes a sentence on the model's belief and on shared wording together, but reports
-# only the first. So wording removes as much of the remaining doubt as it takes off the verifier's bar.
-_OF_WORDING = 0.6
 
 
 @dataclass(frozen=True)
@@ -40,6 +34,8 @@ class Examined:
     omits_exception: bool = False
     read: tuple[str, ...] = ()
     """Every chunk that was looked at, which is where copied text would have come from."""
+    foreign_figure: str = ""
+    """One that the sentence credits to a source which does not hold it."""
 
     @property
     def verdict(self) -> Verdict:
@@ -50,7 +46,7 @@ class Examiner:
     def __init__(self, shelf: Shelf, models: Inference) -> None:
         self.shelf, self._verifier = shelf, Verifier(models)
         # A rework repeats most of its claims, and the final audit repeats them all.
-        self._known: dict[tuple[str, tuple[Passage, ...]], CheckedClaim] = {}
+        self._known: dict[tuple[claims.Claim, tuple[Passage, ...]], CheckedClaim] = {}
 
     def examine(self, sentence: Sentence, citations: Sequence[Citation]) -> Examined:
         query = f"{sentence.section} {sentence.statement}"
@@ -70,6 +66,10 @@ class Examiner:
         second = self.against(sentence, pool, Reach.WRONG if first and is_sure else Reach.UNCITED)
         if not first:
             return second
+        works = {one.source.document_id for one in cited}
+        is_in_the_work = any(one.verified and one.document_id in works for one in second.sources)
+        if is_sure and not is_in_the_work and (figure := _foreign_figure(sentence, cited)):
+            return replace(first, read=second.read, foreign_figure=figure)
         # Another rule that happens to have the false figure does not excuse it.
         is_refuted = first.verdict is Verdict.CONTRADICTED and first.reason.code is not Why.OPPOSITE
         if second.verdict is Verdict.SUPPORTED and not (is_refuted and _is_close(first)):
@@ -78,8 +78,11 @@ class Examiner:
         return replace(first if is_sure or is_refuted else second, read=second.read)
 
     def against(self, sentence: Sentence, holdings: Sequence[Holding], reach: Reach) -> Examined:
-        passages = tuple(replace(one.passage, number=n) for n, one in enumerate(holdings, 1))
-        checked = _as_quoted(sentence, passages) or self.check(sentence.statement, passages)
+        holdings = self.shelf.with_notices(holdings)
+        passages = numbered([one.passage for one in holdings])
+        checked = self.check(
+            sentence.statement, passages, is_quoted=not letters(sentence.own_words)
+        )
         wanted = likeness.grams(sentence.statement)
         sources: dict[str, Source] = {}
         for evidence in checked.evidence:
@@ -97,71 +100,51 @@ class Examiner:
                 quote=evidence.quote,
             )
             sources.setdefault(source.chunk_id, source)
-        examined = Examined(
+        return Examined(
             checked.reason,
-            _support(checked, sources.values()),
+            checked.confidence,
             tuple(sources.values()),
             checked.findings,
             reach,
             bool(checked.omitted_provisos),
             _ids(holdings),
         )
-        is_decided = checked.verdict in (Verdict.SUPPORTED, Verdict.CONTRADICTED)
-        is_fluke = is_decided and _is_remote(sentence, examined)
-        is_plain = _is_close(examined) and not _BUT.search(sentence.statement)
-        if is_fluke or (checked.reason.code is Why.OPPOSITE and not is_plain):
-            nearest = tuple(replace(source, verified=False) for source in examined.sources)
-            return replace(examined, reason=Reason(Why.NOT_ENTAILED), support=0.0, sources=nearest)
-        return examined
 
-    def check(self, statement: str, passages: tuple[Passage, ...]) -> CheckedClaim:
-        if (statement, passages) not in self._known:
-            checked = self._verifier.check(claims.Claim.whole(statement), passages)
+    def check(
+        self, statement: str, passages: tuple[Passage, ...], *, is_quoted: bool = False
+    ) -> CheckedClaim:
+        claim = replace(claims.Claim.whole(statement), is_quoted=is_quoted)
+        if (claim, passages) not in self._known:
+            checked = self._verifier.check(claim, passages)
             if checked.verdict is Verdict.UNCHECKED:
                 raise InferenceUnavailable("entail")
-            self._known[statement, passages] = checked
-        return self._known[statement, passages]
+            self._known[claim, passages] = checked
+        return self._known[claim, passages]
 
     def _near(self, query: str, documents: Sequence[str] = ()) -> list[Holding]:
         hits = self.shelf.near(query, _PASSAGES_FOR_A_SENTENCE, documents)
         return self.shelf.take(hit.chunk.id for hit in hits)
 
 
+def _foreign_figure(sentence: Sentence, cited: Sequence[Holding]) -> str:
+    """By the figures alone, so that no wording can hide one. A year may only date the source."""
+    held = [
+        value
+        for one in cited
+        for statement in trusted_statements(one.passage)[0]
+        for value in (*statement.values, *values(one.passage.title))
+    ]
+    for value in values(sentence.statement):
+        is_a_year = isinstance(value.amount, Day) and not (value.amount.month or value.amount.day)
+        is_vague = value.is_loose or value.kind is Kind.NUMBER
+        if not (is_a_year or is_vague or any(map(value.equals, held))):
+            return value.text
+    return ""
+
+
 def _ids(holdings: Sequence[Holding]) -> tuple[str, ...]:
     return tuple(one.source.chunk_id for one in holdings)
 
 
-def _support(checked: CheckedClaim, sources: Iterable[Source]) -> float:
-    if not checked.is_supported:
-        return 0.0
-    shared = min(1.0, sum(source.relevance for source in sources))
-    return round(checked.support + (1 - checked.support) * _OF_WORDING * shared, 3)
-
-
-def _is_remote(sentence: Sentence, examined: Examined) -> bool:
-    """Wording cannot be compared across languages."""
-    is_korean = has_hangul(sentence.statement)
-    comparable = all(has_hangul(source.quote) == is_korean for source in examined.sources)
-    return comparable and sum(source.relevance for source in examined.sources) < _REMOTE
-
-
 def _is_close(examined: Examined) -> bool:
     return any(source.relevance >= _SAME_SUBJECT for source in examined.sources)
-
-
-def _as_quoted(sentence: Sentence, passages: Sequence[Passage]) -> CheckedClaim | None:
-    """A whole statement, letter for letter, needs no model. Only a quotation may lack its lead-in."""
-    written = re.sub(r"\[\d+\]", "", sentence.text)
-    wanted = {letters(one): _figures(one) for one in (written, sentence.statement)}
-    for passage in passages:
-        for statement in (each for one in quotable(passage) for each in (one, *one.provisos)):
-            is_same = wanted.get(letters(statement.text)) == _figures(statement.text)
-            if is_same and not (statement.leads and letters(sentence.own_words)):
-                evidence = (statement.evidence,)
-                return CheckedClaim(sentence.text, 0, 0, Reason(Why.ENTAILED), 1.0, evidence)
-    return None
-
-
-def _figures(text: str) -> list[str]:
-    """`letters` alone would take 1.75 for 17.5, and B+ for B."""
-    return re.findall(r"\d+(?:\.\d+)?|(?<=[A-F])[+-]", text.replace("\\", ""))

@@ -91,6 +91,8 @@ def blocking_findings(sentence: Sentence, examined: Examined) -> Iterator[Findin
     is_refuted = examined.verdict is Verdict.CONTRADICTED and refutes
     if is_refuted and examined.reason.code is not Why.ARTICLE_DIFFERS:
         yield finding_at(sentence, Fault.CONTRADICTED, examined=examined)
+    elif examined.foreign_figure:
+        yield finding_at(sentence, Fault.FIGURE_NOT_IN_SOURCE, examined.foreign_figure)
 
 
 def _lacks(claim: Claim, examined: Examined) -> Iterator[tuple[Fault, str]]:

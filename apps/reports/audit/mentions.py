@@ -50,6 +50,12 @@ _ATTRIBUTED = re.compile(
     r"|(?<=[Aa]ccording to )(?:the |an? )?(?:\d{4} )?[A-Z][\w'’-]+(?: [\w'’-]+){0,8}? "
     r"(?:[Rr]eport|[Ss]tudy|[Ss]urvey|Act|Handbook)\b"
 )
+# ○○ 신문 보도에 따르면, 한빛일보에 따르면, 언론 보도에 의하면, KBS 뉴스를 보면
+_PRESS = re.compile(
+    r"(?<![가-힣A-Za-z○△□])(?:(?:[○△□]{1,4}|[A-Z]{2,5}|한|어느|지역)\s)?"
+    r"(?:[가-힣A-Za-z○△□]{0,12}(?:신문|일보|뉴스|방송|언론|매체|타임스|저널)사?(?:의?\s?(?:보도|기사|인터뷰))?"
+    rf"|(?:[가-힣A-Za-z○△□]{{2,12}}\s)?(?:보도|기사))(?={ACCORDING.pattern}|[이가은는]\s(?:보도|전했))"
+)
 _ISSUER = re.compile(r"[가-힣A-Za-z]{3,40}?(?=(?:의|이|가|에서)?\s)")
 _LAW = re.compile(
     rf"(?<![가-힣ㆍ·])[가-힣ㆍ·]{{2,30}}{_RULE}(?:\s시행(?:령|규칙))?(?=에 (?:따르면|의하면))"
@@ -203,6 +209,8 @@ def _attributions(text: str) -> Iterator[Mention]:
         year, issuer = re.search(_YEAR, found[0]), _ISSUER.search(found[0])
         author = issuer[0] if issuer else ""
         yield Mention(*found.span(), (found[0],), author=author, year=year and int(year[1]))
+    for found in _PRESS.finditer(text):
+        yield Mention(*found.span(), (found[0],))
     for found in _LAW.finditer(text):
         names, points_back = _rule_names(f"{text[: found.start()][-80:]}{found[0]}".split())
         yield Mention(*found.span(), names, points_back=points_back)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from django.utils import timezone
 
-from apps.checks.library import passage_of
+from apps.checks.library import passages_of
 from apps.documents.access import versions_in_force
 from apps.documents.authority import Authority
 from apps.documents.blocks import Standing
@@ -19,6 +19,7 @@ from apps.grounding.statements import Statement, statements
 from apps.reports.audit.catalogue import Catalogue, article_of
 from apps.reports.claims import Source
 from apps.search.query import LONGEST_QUERY, Filters, understand
+from apps.search.references import ATTACHMENT, attachment_of
 from apps.search.retrieval import Hit, candidates, search
 from apps.tenants.actors import Actor
 
@@ -33,6 +34,8 @@ _UNDATED = 0.8
 class Holding:
     passage: Passage
     source: Source
+    position: int = 0
+    """Of its chunk, in its document."""
 
     @property
     def layer(self) -> Layer:
@@ -74,9 +77,23 @@ class Shelf:
         wanted = list(dict.fromkeys(map(str, chunk_ids)))
         if new := [one for one in wanted if one not in self._held]:
             chunks = Chunk.objects.filter(id__in=new, version__in=self.versions)
-            for chunk in chunks.select_related("version__document"):
-                self._held[str(chunk.id)] = Holding(passage_of(chunk, 0), _source(chunk))
+            found = list(chunks.select_related("version__document"))
+            for chunk, passage in zip(found, passages_of(self.actor, found), strict=True):
+                held = Holding(replace(passage, number=0), _source(chunk), chunk.position)
+                self._held[str(chunk.id)] = held
         return [self._held[one] for one in wanted if one in self._held]
+
+    def with_notices(self, holdings: Sequence[Holding]) -> list[Holding]:
+        """Followed by the later notices that replace something in them."""
+        notices = (each.notice.id for one in holdings for each in one.passage.replacements)
+        return list(dict.fromkeys([*holdings, *self.take(notices)]))
+
+    def attachments(self, holding: Holding, sentence: str) -> list[Holding]:
+        """The 별표 that this sentence of it points to."""
+        if not ATTACHMENT.search(sentence):
+            return []
+        citing = Chunk.objects.filter(id=holding.source.chunk_id)
+        return self.take(one.id for chunk in citing for one in attachment_of(chunk, sentence))
 
     def near(self, text: str, limit: int, documents: Iterable[str] = ()) -> list[Hit]:
         """Without the reranker, which a sentence in its source's own words does not need."""

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from apps.reports import wording
 from apps.reports.audit.scores import Scores
 from apps.reports.claims import Claim
+from apps.reports.findings import Fault, Finding
 from apps.reports.layout import Block, Kind, plain
 from apps.reports.showing import Shown, contribution_text
 
@@ -35,17 +36,34 @@ def appendix(shown: Shown) -> Iterator[Block]:
         ]
         yield from _table(_("개념 모형"), [_("무엇이"), _("무엇에"), _("주장")], arrows)
     yield Block.of(Kind.HEADING, _("감사 결과"), 2)
-    grade, status = shown.audit.scores.grade, shown.report.get_status_display()
-    yield Block.of(Kind.PARAGRAPH, f"{status} · {grade}: {wording.GRADE_ACTIONS[grade]}")
-    yield Block(Kind.TABLE, rows=[[_("항목"), _("점수")], *score_rows(shown.audit.scores)])
-    if certificate := shown.certificate:
-        day = timezone.localdate(certificate.created_at).isoformat()
-        yield Block.of(Kind.HEADING, _("감사 인증서"), 3)
-        yield Block.of(Kind.PARAGRAPH, contribution_text(certificate))
-        yield Block.of(Kind.NOTE, f"{day} · {certificate.id}\nSHA-256 {certificate.content_hash}")
+    yield from _outcome(shown)
     findings = [[one.code, plain(one.text), wording.finding_text(one)] for one in shown.findings]
     yield from _table(_("지적 사항"), [_("코드"), _("문장"), _("까닭")], findings)
     yield from _table(_("주장과 근거"), ["ID", _("주장"), _("근거")], list(map(_row, shown.claims)))
+
+
+def certificate_blocks(shown: Shown) -> Iterator[Block]:
+    yield Block.of(Kind.HEADING, shown.report.title, 1)
+    yield Block.of(Kind.PARAGRAPH, shown.actor.organization.name)
+    yield from _outcome(shown)
+
+
+def _outcome(shown: Shown) -> Iterator[Block]:
+    assert shown.audit
+    grade, status = shown.audit.scores.grade, shown.report.get_status_display()
+    yield Block.of(Kind.PARAGRAPH, f"{status} · {grade}: {shown.action}")
+    yield Block(Kind.TABLE, rows=[[_("항목"), _("점수")], *score_rows(shown.audit.scores)])
+    if not (certificate := shown.certificate):
+        return
+    day = timezone.localdate(certificate.created_at).isoformat()
+    yield Block.of(Kind.HEADING, _("감사 인증서"), 3)
+    yield Block.of(Kind.PARAGRAPH, contribution_text(certificate))
+    for gate in certificate.waived_gates:
+        waived = Finding(Fault.GATE_WAIVED, detail=str(gate))
+        yield Block.of(Kind.PARAGRAPH, wording.finding_text(waived))
+    yield Block.of(Kind.NOTE, f"{day} · {certificate.id}\nSHA-256 {certificate.content_hash}")
+    unverified = [[sentence] for sentence in shown.unverified]
+    yield from _table(_("검증되지 않은 채 남은 문장"), [_("문장")], unverified)
 
 
 def _row(claim: Claim) -> list[str]:

@@ -15,7 +15,7 @@ from apps.documents import printing
 from apps.language.text import one_line
 from apps.reports.api.serializers import ReportSerializer
 from apps.reports.audit.syntax import escaped
-from apps.reports.exports.appendix import appendix
+from apps.reports.exports.appendix import appendix, certificate_blocks
 from apps.reports.layout import Block, Kind
 from apps.reports.showing import Shown
 from apps.tenants.refusals import Refusal
@@ -25,6 +25,7 @@ MEDIA_TYPES = {
     "pdf": printing.MEDIA_TYPES[printing.FileFormat.PDF],
     "md": "text/markdown",
     "json": "application/json",
+    "certificate": printing.MEDIA_TYPES[printing.FileFormat.PDF],
 }
 _STYLES = {Kind.QUOTE: "Quote", Kind.NOTE: "Caption"}
 _LONGEST_NAME = 80
@@ -35,7 +36,13 @@ def export(shown: Shown, file_format: str) -> FileResponse:
         raise Refusal("invalid", _("docx, pdf, md, json 가운데 하나를 골라 주세요."))
     if not shown.audit:
         raise Refusal("conflict", _("감사가 끝난 보고서만 내려받을 수 있습니다."), 409)
-    if file_format == "json":
+    suffix = file_format
+    if file_format == "certificate":
+        if not shown.certificate:
+            raise Refusal("conflict", _("감사를 통과한 글에만 인증서가 있습니다."), 409)
+        content = _pdf(shown.report.title, list(certificate_blocks(shown)))
+        suffix = "certificate.pdf"
+    elif file_format == "json":
         content = json.dumps(ReportSerializer(shown).data, ensure_ascii=False, indent=2).encode()
     elif file_format == "md":
         # The text comes first and unchanged, so that its hash can be checked against the certificate.
@@ -47,7 +54,7 @@ def export(shown: Shown, file_format: str) -> FileResponse:
     return FileResponse(
         io.BytesIO(content),
         as_attachment=True,
-        filename=f"{name[:_LONGEST_NAME] or 'report'}.{file_format}",
+        filename=f"{name[:_LONGEST_NAME] or 'report'}.{suffix}",
         content_type=MEDIA_TYPES[file_format],
     )
 

@@ -9,7 +9,7 @@ from typing import Any
 from apps.answers.render.outcomes import read_for
 from apps.answers.render.writing.reach import Reach, loaded, may_be_sent
 from apps.answers.resolve.turns import Resolution
-from apps.checks.library import passage_of
+from apps.checks.library import amended, passage_of
 from apps.documents.authority import Authority
 from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk
@@ -20,6 +20,7 @@ from apps.grounding.claims import CITATION_MARK, split_claims
 from apps.grounding.passages import Passage
 from apps.language.llm.prompts import Trusted, fenced
 from apps.language.text import one_line
+from apps.search.amendments.standing import in_force
 from apps.tenants.actors import Actor
 
 # An answer from a passage that only the model chose is below every floor, and so is reviewed.
@@ -73,6 +74,7 @@ class Findings:
     must_stay_local: bool
     """The best evidence is in a collection that is kept away from the model."""
     is_whole_library: bool
+    reader: Actor
 
     def source(self, number: int) -> Source:
         return self.sources[number - 1]
@@ -84,7 +86,9 @@ class Findings:
         return [self.source(number) for number in numbers if 0 < number <= len(self.sources)]
 
     def passages_for(self, text: str) -> list[Passage]:
-        return [source.passage for source in self.read_for(text)]
+        read = self.read_for(text)
+        standing = in_force(self.reader, [source.chunk for source in read])
+        return amended([source.passage for source in read], [one.amendment for one in standing])
 
     def found(self) -> Trusted:
         """The facts that an answer without a model would give, with the days that code worked out."""
@@ -130,6 +134,7 @@ def find(reader: Actor, resolution: Resolution, restated: Resolution | None = No
         [numbers[chunk] for chunk in near],
         any(fact.chunk.id in withheld for fact in own),
         bool(library),
+        reader,
     )
 
 
