@@ -269,7 +269,7 @@ class Slot:
             for one in (self, new)
         ]
         steps += [(b - a) / _MINUTES_A_DAY for a in hours[0][:1] for b in hours[1][:1]]
-        return period.amount in map(abs, steps)
+        return any(abs(step) == period.amount for step in steps)
 
     def sets_aside(self, clue: Clue) -> bool:
         """Whether it has the word only in brackets."""
