@@ -76,6 +76,7 @@ class Answer(TenantModel):
     class News(models.TextChoices):
         RELEASED = "released", _("기다리던 답변이 나왔습니다.")
         REVISED = "revised", _("담당자가 검토하고 답변을 고쳤습니다.")
+        CONFIRMED = "confirmed", _("담당자가 의견을 읽고 다시 확인했습니다. 답변은 그대로입니다.")
         OUTDATED = "outdated", _("근거가 정정되어 이 답변은 더 이상 맞지 않을 수 있습니다.")
         RETRACTED = "retracted", _("담당자가 검토한 결과, 이 답변은 드릴 수 없습니다.")
 
@@ -127,6 +128,8 @@ class Answer(TenantModel):
     # The `Proposal` that awaits review. The fields above hold none of it, so no reply can leak it.
     held = models.JSONField(null=True)
     reviewed_at = models.DateTimeField(null=True)
+    # A rejection or an edit that holds for later askers: see `verified/decided.py`.
+    decision = models.JSONField(null=True)
     # When what it relied on was corrected.
     outdated_at = models.DateTimeField(null=True)
     verified = models.ForeignKey(VerifiedAnswer, models.SET_NULL, null=True, related_name="+")
@@ -147,6 +150,11 @@ class Answer(TenantModel):
             models.Index(fields=["organization", "-created_at"]),
             models.Index(
                 fields=["organization"], condition=models.Q(is_sensitive=True), name="disclosures"
+            ),
+            models.Index(
+                fields=["organization", "-reviewed_at"],
+                condition=models.Q(decision__isnull=False),
+                name="decided_answers",
             ),
         ]
 

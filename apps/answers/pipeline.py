@@ -6,7 +6,7 @@ ask -> understand -> find facts -> resolve -> render (template, quote or model) 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.utils import translation
+from django.utils import timezone, translation
 
 from apps.answers.access import reader_of
 from apps.answers.conversations import recent_turns
@@ -18,6 +18,8 @@ from apps.answers.render.outcomes import civil, worded
 from apps.answers.resolve.turns import Desk
 from apps.answers.understand.courtesies import courtesy_of
 from apps.answers.understand.question_types import guess_type
+from apps.answers.verified.decided import precedent_for
+from apps.answers.verified.matching import Asked
 from apps.answers.verified.serving import verified_outcome
 from apps.jobs.running import Run
 from apps.language.llm.configuration import is_configured
@@ -69,11 +71,17 @@ def outcome_of(
     _read_as(answer, readings[0])
     if instruction:
         resolution = desk.resolve([f"{instruction} {readings[0]}"[-LONGEST_QUERY:]])
-    elif verified := verified_outcome(reader, readings[0]):
-        return verified
     else:
+        asked = Asked(readings[0], answer.day)
+        verified, precedent = verified_outcome(reader, asked), precedent_for(reader, asked)
+        if verified and not (precedent and precedent.overrides(verified)):
+            return verified
         resolution = desk.resolve(readings, earlier)
         _read_as(answer, resolution.question)
+        if resolution.question != asked.text:
+            precedent = precedent_for(reader, Asked(resolution.question, answer.day))
+        if precedent and (decided := precedent.outcome(answer, reader, resolution)):
+            return decided
     settings = AnswerSettings.current()
     if not uses_model(answer.organization):
         return worded(answer, resolution, settings)
@@ -89,11 +97,16 @@ def outcome_of(
 
 def rehearse(reader: Actor, question: str) -> Outcome:
     """What it would be answered with now. Nothing is stored, counted or sent to a provider."""
+    asked = Asked(checked_text(question), timezone.localdate())
+    return verified_outcome(reader, asked) or from_the_library(reader, question)
+
+
+def from_the_library(reader: Actor, question: str) -> Outcome:
+    """As `rehearse`, by the documents alone."""
     answer = Answer(organization=reader.organization, question=checked_text(question))
     _read_as(answer, answer.question)
-    return verified_outcome(reader, answer.question) or worded(
-        answer, Desk(reader, answer.day).resolve([answer.question]), AnswerSettings.current()
-    )
+    resolution = Desk(reader, answer.day).resolve([answer.question])
+    return worded(answer, resolution, AnswerSettings.current())
 
 
 def _read_as(answer: Answer, question: str) -> None:

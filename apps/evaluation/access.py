@@ -21,6 +21,10 @@ def evaluations(actor: Actor) -> QuerySet[Evaluation]:
 
 
 def questions(actor: Actor) -> QuerySet[Question]:
+    return _ever_asked(actor).filter(is_removed=False)
+
+
+def _ever_asked(actor: Actor) -> QuerySet[Question]:
     """One that a person asked is for those who review, and never once it has disclosed harm."""
     actor.require(Scope.MANAGE)
     if not actor.can(Scope.REVIEW):
@@ -36,7 +40,7 @@ def results(actor: Actor, evaluation: Evaluation) -> QuerySet[Result]:
     readable = ArraySubquery(readable_documents(actor).values("id"))
     scored = evaluation.results.exclude(status=Result.Status.PENDING)
     return (
-        scored.filter(question__in=questions(actor))
+        scored.filter(question__in=_ever_asked(actor))
         .annotate(is_open=Q(documents__contained_by=readable))
         .select_related("question")
         .order_by("id")

@@ -27,7 +27,7 @@ KIND = "reviewed"
 def grow(actor: Actor, set_id: uuid.UUID) -> sets.Merged:
     """The last decision on a question counts. What a person typed or imported is left alone."""
     question_set = sets.locked(actor, set_id)
-    present = {q.question_key: q for q in question_set.questions.all()}
+    present = {q.question_key: q for q in question_set.questions.filter(is_removed=False)}
     room, grown = MOST_QUESTIONS - len(present), []
     for key, question in _decided(actor).items():
         old = present.get(key)

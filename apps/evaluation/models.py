@@ -39,11 +39,17 @@ class Question(TenantModel):
     asked = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+")
     # Those that it quotes, if it was grown.
     documents = ArrayField(models.UUIDField(), default=list)
+    # Taken out of its set, and kept for the runs that asked it.
+    is_removed = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["position"]
         constraints = [
-            models.UniqueConstraint(fields=["question_set", "question_key"], name="one_in_a_set")
+            models.UniqueConstraint(
+                fields=["question_set", "question_key"],
+                condition=models.Q(is_removed=False),
+                name="one_in_a_set",
+            )
         ]
 
     @property

@@ -16,7 +16,7 @@ from apps.answers.delivery.outcomes import question_key
 from apps.evaluation import access
 from apps.evaluation.importing import MOST_QUESTIONS, read_questions, table, too_many
 from apps.evaluation.labels import LONGEST_LABEL, Labelled, checked
-from apps.evaluation.models import Question, QuestionSet
+from apps.evaluation.models import Question, QuestionSet, Result
 from apps.jobs.models import Stream
 from apps.jobs.queue import cancel
 from apps.language.text import one_line
@@ -97,7 +97,9 @@ def unsaved(case: Labelled, **origin: Any) -> Question:
 
 def merge(actor: Actor, question_set: QuestionSet, incoming: Sequence[Question]) -> Merged:
     """Call with the set locked."""
-    present: Mapping[str, Question] = {q.question_key: q for q in question_set.questions.all()}
+    present: Mapping[str, Question] = {
+        q.question_key: q for q in question_set.questions.filter(is_removed=False)
+    }
     last = max((question.position for question in present.values()), default=0)
     new: list[Question] = []
     changed = []
@@ -141,7 +143,7 @@ def change_question(actor: Actor, question_id: uuid.UUID, case: Labelled) -> Que
 
 def _refuse_repeat(set_id: uuid.UUID, question: Question) -> None:
     same = Question.objects.filter(question_set=set_id, question_key=question.question_key)
-    if same.exclude(id=question.id).exists():
+    if same.filter(is_removed=False).exclude(id=question.id).exists():
         raise Refusal("exists", _("같은 질문이 이미 이 묶음에 있습니다."), 409)
 
 
@@ -151,7 +153,11 @@ def delete_question(actor: Actor, question_id: uuid.UUID) -> uuid.UUID:
     take_turn("evaluation")
     question = one(access.questions(actor), id=question_id)
     audit.record(actor, "evaluation.question_deleted", question.id)
-    question.delete()
+    if Result.objects.filter(question=question).exists():
+        question.is_removed = True
+        question.save(update_fields=["is_removed"])
+    else:
+        question.delete()
     return question.question_set_id
 
 

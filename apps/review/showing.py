@@ -12,6 +12,9 @@ from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk
 from apps.tenants.actors import Actor
 
+# Fewer words in common than this are chance, and would cut one change into several.
+_WORDS_BETWEEN_CHANGES = 3
+
 
 @dataclass(frozen=True)
 class Run:
@@ -38,14 +41,20 @@ def changes(before: Proposal, after: Proposal) -> list[Run]:
 
 
 def text_changes(before: str, after: str) -> list[Run]:
+    """A rewritten stretch is struck whole and then given whole, not word by word."""
     old, new = (re.findall(r"\s+|\S+", text) for text in (before, after))
-    runs = []
-    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
-        None, old, new
-    ).get_opcodes():
-        runs.append(Run("".join(old[start:end]), "" if tag == "equal" else "removed"))
-        if tag != "equal":
-            runs.append(Run("".join(new[new_start:new_end]), "added"))
+    *blocks, end = difflib.SequenceMatcher(None, old, new).get_matching_blocks()
+    runs, at, new_at = [], 0, 0
+    for start, new_start, size in (*blocks, end):
+        same = "".join(old[start : start + size])
+        is_edge = start == new_start == 0 or (start + size, new_start + size) == end[:2]
+        if is_edge or len(same.split()) >= _WORDS_BETWEEN_CHANGES:
+            runs += [
+                Run("".join(old[at:start]), "removed"),
+                Run("".join(new[new_at:new_start]), "added"),
+                Run(same),
+            ]
+            at, new_at = start + size, new_start + size
     return [run for run in runs if run.text]
 
 

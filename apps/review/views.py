@@ -2,6 +2,7 @@
 
 import uuid
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -27,6 +28,7 @@ from apps.tenants.roles import Scope
 _PER_PAGE = 50
 # Far past what can be submitted, so that a draft that is too long is still kept.
 _LONGEST_DRAFT = 50_000
+_TICKS = ("overrule", "publish")
 
 
 @page(Scope.REVIEW)
@@ -92,6 +94,7 @@ def item(request: HttpRequest, actor: Actor, item_id: uuid.UUID) -> HttpResponse
         "subject_template": subject.TEMPLATE,
         "passes": subject.passes(found),
         "refusal": refusal,
+        "ticked": request.POST or request.GET,
         "saved": SavedDraft.objects.filter(item=found, member=actor.membership).first(),
         "routing": RoutingForm(
             initial={"assignee": found.assignee_id, "department": found.department_id}
@@ -120,8 +123,9 @@ def _act(
     if action == "edit" or (action == Action.APPROVE and has_edits):
         edited = revising.edit(actor, item_id, said["text"], revision)
         leases.save_draft(actor, item_id, "", said["note"])
-        if action == "edit" or not subject_of(edited).passes(edited):
-            return here
+        if action == "edit":
+            ticks = urlencode({name: "on" for name in _TICKS if said[name]})
+            return redirect(f"{here.url}?{ticks}") if ticks else here
         revision = edited.revision
     decided = decisions.decide(actor, item_id, action, revision, said["note"], said["overrule"])
     if decided.is_open:

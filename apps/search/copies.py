@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.db.models import Q
 
@@ -10,6 +11,7 @@ from apps.documents.models import Chunk
 from apps.evidence.facts import Fact
 from apps.evidence.layers import Layer
 from apps.grounding import likeness
+from apps.language.inference.client import inference
 from apps.search import wording
 from apps.search.notes import Note, Sentence, notes_of, repeats
 from apps.search.query import LONGEST_QUERY, Filters, understand
@@ -21,6 +23,7 @@ _SEARCHED = 30
 _MOST_RULES = 5
 # Far below what a copy shares, so that only chunks on other subjects are left unread.
 _WORTH_READING = 0.2
+_CONTRADICTS = 0.5
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Corrections:
             and sum(gram in chunk.text for gram in grams) >= _WORTH_READING * len(grams)
             for note in notes_of(chunk)
             if note.layer is Layer.HUMAN_FEEDBACK
-            and any(repeats(old, text, context, topic) for old in note.replaces)
+            and any(repeats(old, text, context, topic) for old in _corrected(chunk, note))
         ]
 
     def of_copies_in(self, chunk: Chunk) -> list[Overruling]:
@@ -67,13 +70,27 @@ class Corrections:
         ]
 
 
+def _corrected(chunk: Chunk, note: Note) -> tuple[Sentence, ...]:
+    """What it replaces or, where it is prose, the sentence that it contradicts."""
+    is_prose = note.layer is Layer.HUMAN_FEEDBACK and not (chunk.table or note.adds_a_case)
+    if is_prose and note.concerns and contradicts(note.text, note.concerns.text):
+        return (note.concerns,)
+    return note.replaces
+
+
+@lru_cache(maxsize=2048)
+def contradicts(correction: str, text: str) -> bool:
+    """A correction in prose has no value to compare, so the model reads the two."""
+    return inference().entail([(correction, text)])[0].contradiction > _CONTRADICTS
+
+
 def context_of(statement: Fact[Chunk]) -> str:
     return " ".join([statement.chunk.source, *(s.of(statement.body) for s in statement.leads)])
 
 
 def copies_of(actor: Actor, chunk: Chunk) -> list[Fact[Chunk]]:
     """The sentences of other chunks that still say what this chunk's feedback corrects."""
-    replaced = [old for note in notes_of(chunk) for old in note.replaces][:_MOST_RULES]
+    replaced = [old for note in notes_of(chunk) for old in _corrected(chunk, note)][:_MOST_RULES]
     found = {(one.chunk.id, one.span): one for old in replaced for one in _copies(actor, old)}
     return [one for one in found.values() if one.chunk.lineage != chunk.lineage]
 

@@ -36,7 +36,10 @@ document.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     // Enter in the reason for rejecting many items must not press the button that approves them.
     if ("enterWaits" in event.target.dataset) event.preventDefault();
-    if ((event.ctrlKey || event.metaKey) && form?.contains(event.target)) pending?.click();
+    if (event.ctrlKey || event.metaKey) {
+      event.preventDefault();
+      (form?.contains(event.target) ? pending : event.target.form?.querySelector("button"))?.click();
+    }
     return;
   }
   // By the key's place, not its letter, which is Hangul while the Korean layout is on.

@@ -33,7 +33,7 @@ def test_a_complaint_becomes_a_correction_that_later_answers_quote(school, open_
     first.page.keyboard.press("c")
     first.page.get_by_label("바로잡은 내용").fill(NEW_DEADLINE)
     expect(first.page.locator("#preview li")).to_contain_text("30일 전까지")
-    first.page.get_by_role("button", name="정정 저장").click()
+    first.page.get_by_label("바로잡은 내용").press("Control+Enter")
     expect(first.page.locator("#comparison .card")).to_contain_text(["30일", "20일"])
     first.look("correct")
 

@@ -112,6 +112,17 @@ def test_another_worker_goes_on_where_one_died_and_all_of_it_is_background_work(
     assert (run["passed"], job.lane, priorities) == (True, "background", {Priority.BACKGROUND})
 
 
+def test_deleting_a_question_leaves_past_runs_as_they_were(college):
+    made, api = make_set(college, RIGHT), college.api
+    results = f"/evaluations/{evaluate(college, made)['id']}/results"
+    before, listed = api.get(results).json()["results"], f"/question-sets/{made['id']}/questions"
+    (question,) = api.get(listed).json()["results"]
+    assert api.delete(f"/set-questions/{question['id']}").status_code == 204
+    assert before and api.get(results).json()["results"] == before
+    assert api.get(listed).json()["results"] == []
+    assert api.post(listed, json={"question": question["question"]}).status_code == 201
+
+
 def test_runs_are_limited_stopped_and_given_up(college):
     made = make_set(college, RIGHT)
     with college.scope():

@@ -171,3 +171,48 @@ def test_a_sheet_is_imported_row_by_row_and_again_without_doubles(school):
     few = min(queries(), queries())
     import_faq(school, b"question,answer\none,1\ntwo,2\nthree,3")
     assert queries() == few
+
+
+def test_another_matter_or_the_other_end_is_no_paraphrase(school):
+    rows = (
+        "기숙사 신청은 언제 하나요?,2월 3일부터 7일까지입니다.\n"
+        "도서관은 몇 시까지 하나요?,오후 9시까지입니다.\n"
+    )
+    import_faq(school, f"질문,답변\n{rows}".encode())
+    school.settle()
+    expected = {
+        "기숙사 신청 기간 알려주세요": True,
+        "도서관 몇 시에 문 닫아요?": True,
+        "기숙사 입사일은 언제예요?": False,
+        "기숙사 신청 결과는 언제 나와요?": False,
+        "기숙사 추가 신청은 언제 하나요?": False,
+        "도서관은 몇 시부터 하나요?": False,
+    }
+    assert {question: is_verified(school, question) for question in expected} == expected
+
+
+def test_an_faq_row_is_suspended_while_the_library_says_otherwise(book):
+    lesson = "겨울 특강비는 얼마인가요?"
+    rows = f"{FEE},500원입니다.\n{lesson},26만 원입니다.\n{LEAVE},개강 30일 전까지입니다.\n"
+    import_faq(book, f"질문,답변\n{rows}".encode())
+    (item,) = items(book, kind="verified")
+    assert "1,000원" in book.ask(FEE)["text"]
+    assert is_verified(book, lesson) and is_verified(book, LEAVE)
+    assert 'data-verdict="contradicted"' in book.owner.get("review-item", item["id"]).text
+    decide(book, item, overrule=True, note="올해는 반값").raise_for_status()
+
+    text = "# 겨울 특강비 변경 안내\n겨울 특강비가 260,000원에서 280,000원으로 변경됩니다.\n"
+    notice = book.upload(text, "변경.md", collection=book.shelf)
+    assert len(items(book, kind="verified")) == 1 and "280,000원" in book.ask(lesson)["text"]
+    new_edition(book, book.rules, RULES.replace("3회", "4회"))
+    assert is_verified(book, FEE) and not is_verified(book, lesson)
+    book.api.delete(f"/documents/{notice['id']}").raise_for_status()
+    assert items(book, kind="verified") == [] and is_verified(book, lesson)
+
+
+def test_one_wording_has_one_answer(book):
+    write(book, LEAVE, DEADLINE, variants=["휴학 기한은?"]).raise_for_status()
+    assert error(write(book, "휴학기한은", DEADLINE)) == "exists"
+    other = write(book, "휴학 마감은?", DEADLINE).json()
+    renamed = book.api.patch(f"/verified-answers/{other['id']}", json={"question": LEAVE})
+    assert error(renamed) == "exists"

@@ -3,7 +3,7 @@ from datetime import timedelta
 from apps.jobs.running import Handler
 from apps.review import digest, lapsing, revising
 from apps.review.corrections import following
-from apps.review.subjects import answers, exams, reports
+from apps.review.subjects import answers, exams, reports, verified
 
 HANDLERS = {
     "review.answer": Handler(answers.receive),
@@ -13,6 +13,7 @@ HANDLERS = {
     "review.edition": Handler(following.after_edition),
     "review.report": Handler(reports.receive),
     "review.lapse": Handler(lapsing.close_outdated),
+    "review.conflicts": Handler(verified.look_for_conflicts),
     "review.regenerate": Handler(revising.regenerate, revising.give_up),
     "review.digest": Handler(
         digest.send_digests, every=timedelta(days=1), offset=timedelta(hours=8)

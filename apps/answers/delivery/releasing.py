@@ -22,6 +22,8 @@ def release(answer: Answer, proposal: Proposal, *, replace: bool) -> None:
         _rewrite(answer, proposal, Answer.News.RELEASED if is_held else Answer.News.REVISED)
     elif answer.body == proposal.text:
         Answer.objects.filter(id=answer.id).update(reviewed_at=timezone.now())
+        if answer.is_helpful is False:
+            news.tell(answer, Answer.News.CONFIRMED)
 
 
 def retract(answer: Answer) -> None:
@@ -43,7 +45,7 @@ def _rewrite(answer: Answer, proposal: Proposal, what: Answer.News) -> None:
     answer.status, answer.body, answer.held = proposal.status, proposal.text, None
     answer.claims, answer.scores, answer.mode = proposal.claims, proposal.scores, proposal.mode
     answer.confidence_parts, answer.reviewed_at = proposal.confidence_parts, timezone.now()
-    answer.outdated_at = answer.verified = None
+    answer.outdated_at = answer.verified = answer.decision = None
     answer.reuse_key = ""
     answer.save()
     audit.record(None, "answer.finished", answer.id, status=str(answer.status), reviewed=True)

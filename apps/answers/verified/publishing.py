@@ -1,11 +1,13 @@
 """Publish, change and retire verified answers."""
 
 import datetime
+import re
 import uuid
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Func, Q, QuerySet, TextField, Value
+from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -29,6 +31,8 @@ from apps.tenants.roles import Audience, Scope
 
 LONGEST_QUESTION = 300
 MOST_VARIANTS = 30
+# Python and PostgreSQL read this alike.
+_NO_LETTER = "[^0-9a-z가-힣]"
 
 
 def visible_verified(actor: Actor) -> QuerySet[VerifiedAnswer]:
@@ -113,6 +117,7 @@ def _save(
     if proposal:
         _rest_on(verified, proposal)
     _check_audience(verified, audience)
+    _check_unanswered(actor, verified, wordings, audience)
     verified.question, verified.question_key = wordings[0], squeezed(wordings[0])
     verified.audience, verified.expires_on = audience, expires_on
     verified.member, verified.key = actor.membership, actor.key
@@ -125,6 +130,29 @@ def _save(
     audit.record(actor, "verified_answer.saved", verified.id, audience=str(audience))
     enqueue("answers.embed_variants", verified.id, Lane.INTERACTIVE)
     return verified
+
+
+def _check_unanswered(
+    actor: Actor, verified: VerifiedAnswer, wordings: list[str], audience: str
+) -> None:
+    """One wording has one answer for an audience, be it a main question or a variant."""
+    others = visible_verified(actor).filter(audience=audience).exclude(id=verified.id)
+    letters = Func(
+        Lower("text"),
+        *map(Value, (_NO_LETTER, "", "g")),
+        function="regexp_replace",
+        output_field=TextField(),
+    )
+    near = Variant.objects.alias(letters=letters).filter(
+        verified__in=others.exclude(status=VerifiedAnswer.Status.RETIRED),
+        letters__in=[re.sub(_NO_LETTER, "", text.lower()) for text in wordings],
+    )
+    for text, question in near.values_list("text", "verified__question"):
+        if squeezed(text) in map(squeezed, wordings):
+            message = _(
+                "‘%(text)s’에는 이미 확인된 답변이 있습니다. ‘%(question)s’의 답변을 고치거나 내려 주세요."
+            )
+            raise Refusal("exists", message % {"text": text, "question": question}, 409)
 
 
 def _rest_on(verified: VerifiedAnswer, proposal: Proposal) -> None:

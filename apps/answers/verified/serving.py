@@ -1,6 +1,7 @@
 """Give a verified answer to whoever asks its question, in any words."""
 
 import uuid
+from collections.abc import Container
 from dataclasses import replace
 
 from django.db import connection
@@ -33,7 +34,7 @@ _CANDIDATES = 4
 _BATCH = 64
 
 
-def verified_outcome(reader: Actor, question: str) -> Outcome | None:
+def verified_outcome(reader: Actor, asked: Asked) -> Outcome | None:
     offered = VerifiedAnswer.objects.filter(
         Q(expires_on=None) | Q(expires_on__gte=timezone.localdate()),
         status=VerifiedAnswer.Status.PUBLISHED,
@@ -42,7 +43,7 @@ def verified_outcome(reader: Actor, question: str) -> Outcome | None:
     variants = list(Variant.objects.filter(verified__in=offered).values_list("verified", "text"))
     if not variants:
         return None
-    asked, versions = Asked(question), versions_in_force(reader)
+    versions = versions_in_force(reader)
     ids = [owner for owner, text in variants if squeezed(text) == asked.letters]
     if not ids:
         by_wording = sorted(variants, key=lambda variant: -asked.overlap(variant[1]))
@@ -51,7 +52,7 @@ def verified_outcome(reader: Actor, question: str) -> Outcome | None:
     standing = {
         one: chunks
         for one in offered.filter(id__in=ids).order_by("-updated_at").prefetch_related("variants")
-        if (chunks := sources.standing(one, versions)) is not None
+        if (chunks := sources.standing(one.sources, versions)) is not None
     }
     entries = {entry_of(one, list(chunks.values())): one for one, chunks in standing.items()}
     if not (entry := best_match(asked, list(entries))):
@@ -88,10 +89,18 @@ def _nearest(asked: Asked, offered: QuerySet[VerifiedAnswer]) -> list[uuid.UUID]
 
 def is_overruled(verified: VerifiedAnswer, corrections: Corrections) -> bool:
     """It may repeat a value that has been corrected in a chunk that it does not cite."""
+    return repeats_a_correction(
+        verified.plain_text, verified.question, verified.sources, corrections
+    )
+
+
+def repeats_a_correction(
+    text: str, question: str, cited_lineages: Container[str], corrections: Corrections
+) -> bool:
     return any(
-        str(found.chunk.lineage) not in verified.sources
-        for sentence in sentences(verified.plain_text)
-        for found in corrections.overruling(sentence, verified.question)
+        str(found.chunk.lineage) not in cited_lineages
+        for sentence in sentences(text)
+        for found in corrections.overruling(sentence, question)
     )
 
 
@@ -105,7 +114,12 @@ def _is_amended(reader: Actor, verified: VerifiedAnswer, chunks: dict[str, Chunk
 
 
 def _outcome(verified: VerifiedAnswer, chunks: dict[str, Chunk]) -> Outcome:
-    proposal = Proposal(**verified.data)
+    outcome = approved_outcome(Proposal(**verified.data), chunks, Answer.Mode.VERIFIED)
+    return replace(outcome, verified=verified)
+
+
+def approved_outcome(proposal: Proposal, chunks: dict[str, Chunk], mode: Answer.Mode) -> Outcome:
+    """`chunks` has today's chunk for the id of each that it cites."""
     citations = [
         Citation(**stored | {"chunk_id": chunks[stored["chunk_id"]].id})
         for stored in proposal.citations
@@ -128,9 +142,8 @@ def _outcome(verified: VerifiedAnswer, chunks: dict[str, Chunk]) -> Outcome:
         claims,
         {"confidence": 1.0},
         {"human_verified": 1.0},
-        mode=Answer.Mode.VERIFIED,
-        verified=verified,
-        read=list(chunks.values()),
+        mode=mode,
+        read=list(dict.fromkeys(chunks.values())),
     )
 
 

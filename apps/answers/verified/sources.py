@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from apps.answers.verified.models import VerifiedAnswer
 from apps.documents.evidence import evidence_layers
 from apps.documents.models import Chunk, Version
 
@@ -20,12 +19,14 @@ def _state(chunk: Chunk) -> str:
     return hashlib.sha256(repr([one.text for one in evidence_layers(chunk)]).encode()).hexdigest()
 
 
-def standing(verified: VerifiedAnswer, versions: QuerySet[Version]) -> dict[str, Chunk] | None:
+def standing(
+    sources: dict[str, dict[str, str]], versions: QuerySet[Version]
+) -> dict[str, Chunk] | None:
     """Today's chunk for each one cited, or None if any has changed or is not in these versions."""
-    present = Chunk.objects.filter(lineage__in=list(verified.sources), version__in=versions)
+    present = Chunk.objects.filter(lineage__in=list(sources), version__in=versions)
     found = {
         source["chunk"]: chunk
         for chunk in present.select_related("version__document")
-        if (source := verified.sources[str(chunk.lineage)])["state"] == _state(chunk)
+        if (source := sources[str(chunk.lineage)])["state"] == _state(chunk)
     }
-    return found if len(found) == len(verified.sources) else None
+    return found if len(found) == len(sources) else None

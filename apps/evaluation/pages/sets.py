@@ -4,7 +4,7 @@ import uuid
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -27,7 +27,8 @@ def question_sets(request: HttpRequest, actor: Actor) -> HttpResponse:
     if form.is_valid():
         with refusal_on(form):
             return _to_set(actor, sets.save_set(actor, **form.cleaned_data).id)
-    found = access.question_sets(actor).annotate(size=Count("questions")).order_by("name")
+    size = Count("questions", filter=Q(questions__is_removed=False))
+    found = access.question_sets(actor).annotate(size=size).order_by("name")
     context = {"form": form, "question_sets": found}
     return render(request, "evaluation/sets.html", context, status=form_status(form))
 

@@ -13,6 +13,7 @@ from apps.answers.delivery import releasing
 from apps.answers.delivery.offices import office_for
 from apps.answers.delivery.proposals import Proposal
 from apps.answers.models import Answer, Attempt, ReviewReason
+from apps.answers.verified import decided
 from apps.answers.web.display import score_parts
 from apps.documents.models import Chunk
 from apps.jobs.lanes import Lane
@@ -150,11 +151,16 @@ def approve(actor: Actor, item: Item) -> None:
         raise Refusal("sources_changed", message, 409)
     for answer in answers_of(item).select_for_update(no_key=True):
         releasing.release(answer, revision.proposal, replace=revision.number > 1)
+    first, last = item.revisions.get(number=1).proposal, revision.proposal
+    if last.plain_text != first.plain_text:
+        is_answer = last.status == Answer.Status.ANSWERED
+        decided.remember(sources.first_asked(item), first, last if is_answer else None)
 
 
 def reject(actor: Actor, item: Item, reason: str) -> None:
     for answer in answers_of(item).select_for_update(no_key=True):
         releasing.retract(answer)
+    decided.remember(sources.first_asked(item), item.revisions.get(number=1).proposal)
 
 
 def regenerate(actor: Actor, item: Item, instruction: str) -> bool:

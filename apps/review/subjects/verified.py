@@ -11,8 +11,11 @@ from apps.answers.verified.serving import is_overruled
 from apps.answers.verified.sources import standing
 from apps.documents.access import versions_in_force
 from apps.documents.models import Chunk, Document, Version
+from apps.grounding import likeness
+from apps.jobs.lanes import Lane
+from apps.jobs.queue import enqueue
 from apps.jobs.running import Run
-from apps.review import live, sources
+from apps.review import conflicts, live, sources
 from apps.review.citing import checked_proposal
 from apps.review.intake import admit
 from apps.review.models import Item, Revision
@@ -20,13 +23,23 @@ from apps.review.reasons import Reason
 from apps.review.subjects.answers import current
 from apps.review.subjects.corrections import regenerate as regenerate
 from apps.search.copies import Corrections
+from apps.search.models import StoredAmendment
 from apps.tenants.actors import Actor
 from apps.tenants.locks import take_turn
+from apps.tenants.models import AuditEntry
 from apps.tenants.refusals import Refusal, one
 from apps.tenants.roles import READER_SCOPES, Audience
 
 TEMPLATE = "review/_suspended_answer.html"
 Status = VerifiedAnswer.Status
+# A document with less of a question's letters than this is on another subject.
+_WORTH_CHECKING = 0.2
+_LIBRARY_CHANGES = (
+    "document.in_force",
+    "document.changed",
+    "amendment.applied",
+    "amendment.dismissed",
+)
 
 
 def reader_for(actor: Actor, audience: str) -> Actor:
@@ -48,15 +61,58 @@ def sweep(run: Run) -> None:
             continue
         own = [documents[document_id] for document_id in verified.documents]
         versions = Version.objects.filter(id__in=[v.id for d in own if (v := d.in_force)])
-        if standing(verified, versions) is not None and not is_overruled(verified, corrections):
+        reader = reader_for(staff, verified.audience)
+        if standing(verified.sources, versions) is None or is_overruled(verified, corrections):
+            if not _has_current_item(staff, verified):
+                _suspend(run, verified, checked_proposal(reader, verified.plain_text))
+        elif verified.status == Status.SUSPENDED and not (
+            conflicts.stands_alone(verified) and conflicts.conflict(reader, verified)
+        ):
             _move(run, verified, Status.PUBLISHED)
-        elif not _has_current_item(staff, verified):
-            proposal = checked_proposal(reader_for(staff, verified.audience), verified.plain_text)
-            with run.writing():
-                item = _queue(verified, proposal, own)
-                _move(run, verified, Status.SUSPENDED)
-                if not is_waiting(item):
-                    item.delete()
+
+
+def notice_change(entry: AuditEntry, **signal: Any) -> None:
+    """What a reviewer writes has just been checked. An imported row has not."""
+    offered = VerifiedAnswer.objects.exclude(status=Status.RETIRED)
+    if entry.action == "verified_answer.saved":
+        offered = offered.filter(id=entry.subject_id, data__claims=[])
+    elif entry.action not in _LIBRARY_CHANGES:
+        return
+    if entry.subject_id and offered.exists():
+        enqueue("review.conflicts", entry.subject_id, Lane.BACKGROUND)
+
+
+def look_for_conflicts(run: Run) -> None:
+    """The job for one new verified answer, or for all that a document or an amendment bears on."""
+    staff = Actor.operator(run.job.organization)
+    published = VerifiedAnswer.objects.filter(status=Status.PUBLISHED)
+    if not (concerned := list(published.filter(id=run.subject_id))):
+        notices = StoredAmendment.objects.filter(id=run.subject_id)
+        changed = [run.subject_id, *notices.values_list("new_chunk__version__document", flat=True)]
+        chunks = Chunk.objects.filter(version__in=versions_in_force(staff))
+        texts = chunks.filter(version__document__in=changed).values_list("source", "text")
+        grams = frozenset[str]().union(*(likeness.grams(" ".join(pair)) for pair in texts))
+        concerned = [
+            one
+            for one in published
+            if likeness.share(likeness.grams(one.question), grams) >= _WORTH_CHECKING
+        ]
+        if VerifiedAnswer.objects.filter(status=Status.SUSPENDED).exists():
+            sweep(run)
+    for verified in filter(conflicts.stands_alone, concerned):
+        if checked := conflicts.conflict(reader_for(staff, verified.audience), verified):
+            _suspend(run, verified, checked)
+
+
+def _suspend(run: Run, verified: VerifiedAnswer, checked: Proposal) -> None:
+    judged = [found["passage_id"] for claim in checked.claims for found in claim["evidence"]]
+    behind = Chunk.objects.filter(id__in=judged).values_list("version__document", flat=True)
+    documents = list(Document.objects.filter(id__in=[*verified.documents, *behind]))
+    with run.writing():
+        item = _queue(verified, checked, documents)
+        _move(run, verified, Status.SUSPENDED)
+        if not is_waiting(item):
+            item.delete()
 
 
 def _move(run: Run, verified: VerifiedAnswer, status: str) -> None:
