@@ -16,8 +16,11 @@ _ANY_QUANTITY = "amount"
 _FACETS = (
     ("papers", re.compile(r"서류|준비물|챙[겨길기]|\bdocuments\b", re.IGNORECASE)),
     ("who", re.compile(r"자격(?!증)|조건(?!부)|요건|대상|eligib", re.IGNORECASE)),
+    ("money", re.compile(r"비용|무료|유료|공짜|가격|요금|(?<![가-힣])돈(?![가-힣])")),
     ("why", re.compile(r"왜|이유")),
 )
+# 전화는 몇 번으로 해요, 어디로 연락해요
+_CALLING = re.compile(r"(?:전화|연락).*(?:몇\s?번으로|어디로)|어디로\s?(?:전화|연락)")
 _NO_QUANTITY = {"place", "who", "papers", "why", "steps"}
 _START = re.compile(r"부터|시작|개시|출발|[열여][어리려나는]|오픈|\b(?:start|open|begin)")
 _END = re.compile(
@@ -29,7 +32,7 @@ _OTHER_MATTERS = tuple(
         re.compile,
         (
             r"추가|추합|재(?:신청|시험|응시|등록|수강)|[2-9]\s?차",
-            r"결과|발표|합격|당첨",
+            r"결과|발표|합격|당첨|성적|점수",
             r"취소|철회|환불|환급|반환|돌려|그만|해지|포기",
             r"변경|바[꾸꿀꿔]|정정|옮[기길겨]",
             r"연장|연기|미[루룰뤄]",
@@ -37,6 +40,17 @@ _OTHER_MATTERS = tuple(
         ),
     )
 )
+# The parser takes these for framing, and each pair for the same question.
+_OPPOSITES = [
+    (re.compile(one), re.compile(other))
+    for one, other in (
+        ("오전", "오후"),
+        ("첫|처음", "마지막"),
+        (r"(?<![가-힣])전에?(?![가-힣])", r"(?<![가-힣])(?<!방과 )[후뒤]에?(?![가-힣])"),
+        ("등[교원]", "하[교원]"),
+        (r"승차|(?<![가-힣])[타탈](?:[나는요면]|\s)", "하차|내[리려릴]"),
+    )
+]
 _NUMBER = re.compile(r"\d{2,}")
 
 
@@ -52,13 +66,22 @@ def asks_otherwise(ours: Question, known: Question, told: str) -> bool:
             and (one.search(ours.ask) or one.search(known.ask))
             for one in _OTHER_MATTERS
         )
+        or any(_are_opposite(ours.ask, known.ask, sides) for sides in _OPPOSITES)
         or not set(_NUMBER.findall(ours.ask)) <= set(_NUMBER.findall(told))
     )
 
 
-def _facet(question: Question) -> str:
+def _are_opposite(ours: str, known: str, sides: tuple[re.Pattern[str], re.Pattern[str]]) -> bool:
+    named = {tuple(bool(side.search(text)) for side in sides) for text in (ours, known)}
+    return named == {(True, False), (False, True)}
+
+
+def facet(question: Question) -> str:
+    """When, how much, who, where and so on. Empty for a question that names none."""
     if asking.asks_penalty(question.ask) and not re.search("얼마|며칠|몇", question.ask):
         return "penalty"
+    if _CALLING.search(question.ask):
+        return asking.PHONE.name
     if question.wanted:
         return _ALIKE.get(question.wanted.name, question.wanted.name)
     named = (name for name, pattern in _FACETS if pattern.search(question.ask))
@@ -67,7 +90,7 @@ def _facet(question: Question) -> str:
 
 
 def _wants_otherwise(ours: Question, known: Question) -> bool:
-    facets = {_facet(ours), _facet(known)} - {""}
+    facets = {facet(ours), facet(known)} - {""}
     if _ANY_QUANTITY in facets:
         return bool(facets & _NO_QUANTITY)
     # "어디서 신청해요" is answered by how to apply, and so is "뭘 내야 해요".
@@ -99,7 +122,7 @@ def _day(question: Question) -> object:
 
 def _side(question: Question) -> str:
     """Whether it asks when a thing starts or when it ends. Empty for both, or neither."""
-    if _facet(question) != "time":
+    if facet(question) != "time":
         return ""
     starts, ends = (bool(side.search(question.ask)) for side in (_START, _END))
     return "" if starts == ends else "start" if starts else "end"

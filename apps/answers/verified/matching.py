@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from apps.answers.understand.question import Question, understand
-from apps.answers.understand.subjects import Role, Subject
+from apps.answers.verified.comparing import Comparison, compare, nouns, worth
 from apps.answers.verified.differences import asks_otherwise
 from apps.grounding import likeness
 from apps.language.inference.client import inference
@@ -18,16 +18,12 @@ from apps.language.terms import squeezed
 _IMPLIES_WEIGHT, _IMPLIED_WEIGHT, _CONTRADICTS_WEIGHT = 3.0, 2.5, 2.0
 _STRANGE_WEIGHT, _KEPT_WEIGHT, _RELEVANCE_WEIGHT = 1.6, 1.3, 0.25
 # A look-alike nearly always brings a noun of its own, so a question with none needs less proof.
-_NOTHING_STRANGE, _NOTHING_STRANGE_BONUS = 0.5, 1.5
+_NOTHING_STRANGE_BONUS = 1.5
 # Set on the building cases. A paraphrase that falls short is still searched.
 _MATCHES_FROM = 3.2
 # The models read only pairs that keep this much of each other's subjects, and only a few.
 _WORTH_READING, _MOST_READ = 0.3, 2
 _ANSWER_READ = 200
-# A paraphrase changes its verbs and its story freely, and keeps its nouns or their glossary words.
-_WORTH = {Role.NAMED: 1.0, Role.STORY: 0.4, Role.ACTION: 0.4, Role.SLIGHT: 0.1}
-# A noun that only the answer has may be what is asked for, or another matter that it mentions.
-_IN_THE_ANSWER = 0.7
 _DAY_WORD = re.compile(r"오늘|내일|모레|어제|이번|다음|지난|요일")
 
 
@@ -69,16 +65,13 @@ class Asked:
 @dataclass(frozen=True)
 class _Pair:
     entry: Entry
-    question: str
-    strange: float
-    """The worth of the asker's subjects that neither the question nor its answer mentions."""
-    kept: float
-    """The share of the question's subjects that the asker mentions."""
+    compared: Comparison
 
     @property
     def by_wording(self) -> float:
-        bonus = _NOTHING_STRANGE_BONUS * (self.strange < _NOTHING_STRANGE)
-        return bonus + _KEPT_WEIGHT * self.kept - _STRANGE_WEIGHT * self.strange
+        compared = self.compared
+        bonus = _NOTHING_STRANGE_BONUS * (not nouns(compared.strange))
+        return bonus + _KEPT_WEIGHT * compared.kept - _STRANGE_WEIGHT * worth(compared.strange)
 
 
 def best_match(asked: Asked, entries: Sequence[Entry]) -> Entry | None:
@@ -86,45 +79,32 @@ def best_match(asked: Asked, entries: Sequence[Entry]) -> Entry | None:
     if exact := next(filter(asked.repeats, entries), None):
         return exact
     pairs = sorted(_pairs(asked, entries), key=lambda pair: -pair.by_wording)
-    scored = [(_score(asked, pair), pair.entry) for pair in pairs[:_MOST_READ]]
+    if alike := next((pair for pair in pairs if pair.compared.is_parsed_alike), None):
+        return alike.entry
+    scored = [(_score(pair), pair.entry) for pair in pairs[:_MOST_READ]]
     score, entry = max(scored, key=lambda each: each[0], default=(0.0, None))
     return entry if score >= _MATCHES_FROM else None
 
 
 def _pairs(asked: Asked, entries: Sequence[Entry]) -> Iterator[_Pair]:
     for entry in entries:
+        told = " ".join([*entry.questions, entry.answer, entry.sources])
         nearest = sorted(entry.questions, key=lambda question: -asked.overlap(question))
         for text in nearest[:_MOST_READ]:
-            ours, known = asked.question, understand(text, entry.asked_on or asked.day)
-            told = " ".join([*entry.questions, entry.answer, entry.sources])
-            whole = sum(map(_worth, known.subjects))
-            kept = sum(_worth(one) * _has(ours, one) for one in known.subjects) / (whole or 1)
-            if kept >= _WORTH_READING and not asks_otherwise(ours, known, told):
-                strange = sum(
-                    _worth(one) * (1 - max(_has(known, one), _IN_THE_ANSWER * _is_in(told, one)))
-                    for one in ours.subjects
-                )
-                yield _Pair(entry, text, strange, kept)
+            known = understand(text, entry.asked_on or asked.day)
+            compared = compare(asked.question, known, entry.answer)
+            if (
+                compared.kept >= _WORTH_READING
+                and not compared.differs_in_a_noun
+                and not asks_otherwise(asked.question, known, told)
+            ):
+                yield _Pair(entry, compared)
 
 
-def _worth(subject: Subject) -> float:
-    return _WORTH[subject.role]
-
-
-def _is_in(text: str, subject: Subject) -> bool:
-    return bool((found := subject.wording_in(text)) and not found.is_a_guess)
-
-
-def _has(question: Question, subject: Subject) -> bool:
-    """In its own words, or in those that the glossaries give for them."""
-    synonyms = (word for one in question.subjects for word in one.synonyms)
-    return _is_in(" ".join([question.text, *synonyms]), subject)
-
-
-def _score(asked: Asked, pair: _Pair) -> float:
-    models, known = inference(), pair.question
-    implies, implied = models.entail([(asked.text, known), (known, asked.text)])
-    (relevance,) = models.rerank(asked.text, [f"{known} {pair.entry.answer[:_ANSWER_READ]}"])
+def _score(pair: _Pair) -> float:
+    models, ours, known = inference(), pair.compared.ours.text, pair.compared.known.text
+    implies, implied = models.entail([(ours, known), (known, ours)])
+    (relevance,) = models.rerank(ours, [f"{known} {pair.entry.answer[:_ANSWER_READ]}"])
     return (
         pair.by_wording
         + _IMPLIES_WEIGHT * implies.entailment

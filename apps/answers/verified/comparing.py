@@ -1,0 +1,129 @@
+"""The subjects that one parsed question has and another lacks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from apps.answers.understand.question import Question
+from apps.answers.understand.subjects import Role, Subject
+from apps.answers.understand.wordings import prepared
+from apps.answers.verified.differences import facet
+
+# In a question with fewer nouns than this, each one counts: the models take 특강 교재비 for 특강비.
+_NOUNS_OF_A_LONG_QUESTION = 4
+# A paraphrase changes its verbs and its story freely, and keeps its nouns or their glossary words.
+_WORTH = {Role.NAMED: 1.0, Role.STORY: 0.4, Role.ACTION: 0.4, Role.SLIGHT: 0.1}
+# Nouns that a paraphrase gains or loses as it would a verb: 서류 제출, 할인 혜택.
+_LIKE_A_VERB = re.compile(
+    "(?:제출|납부|결제|등록|접수|혜택|제도|마감|종료|발표|결과|목적지|문|시|허용|금지|규정|소지|지참|착용|발급|배부"
+    "|수강|구입|구매|방문|연락|전화|유료|무료|요일|일자|일시|시기|주소|필수|의무|개최|소요|부담|등교|등원"
+    "|처분|조치|응시|결정|인정|규모|원칙|목적|용도)[일처]?"
+)
+# Nouns that only name the kind of value that is wanted.
+_NAMES_THE_VALUE = {
+    "money": ("수강료", "수업료", "참가비", "이용료", "회비", "비율"),
+    "age": ("나이", "연령"),
+    "count": ("정원", "횟수"),
+}
+# The form, the day or the place of its stem: 신청서, 발표일, 여행지.
+_ENDINGS = "서일날지처"
+_A_FEE = "비료값"
+# A wording that is less sure than this is a stem, or a word for one.
+_OF_THE_WHOLE_WORD = 0.9
+_NEGATION = re.compile(r"(?<![가-힣])[안못]\s?(?![내에전])[가-힣]|않|없이|말고")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    ours: Question
+    known: Question
+    strange: list[Subject]
+    """The asker's subjects that neither the known question nor its answer mentions."""
+    lost: list[Subject]
+    """The known question's subjects that the asker does not mention."""
+    answered: list[Subject]
+    """The asker's subjects that only the answer mentions."""
+
+    @property
+    def kept(self) -> float:
+        whole = worth(_subjects(self.known))
+        return 1 - worth(self.lost) / whole if whole else 0.0
+
+    @property
+    def differs_in_a_noun(self) -> bool:
+        """Of three nouns, an asker may leave one unsaid, but not the last, which is what is asked."""
+        named, lost = ([one.word for one in nouns(s)] for s in (_subjects(self.known), self.lost))
+        spare = _NOUNS_OF_A_LONG_QUESTION - len(named)
+        may_be_lost = spare == 1 and len(lost) == 1 and lost != named[-1:]
+        return spare > 0 and bool(nouns(self.strange) or (lost and not may_be_lost))
+
+    @property
+    def is_parsed_alike(self) -> bool:
+        """The same things and the same kind of value, and no verb in place of another."""
+        gained, lost = (
+            any(one.role is not Role.SLIGHT for one in side) for side in (self.strange, self.lost)
+        )
+        is_negated = {bool(_NEGATION.search(one.text)) for one in (self.ours, self.known)}
+        return bool(
+            nouns(_subjects(self.known))
+            and facet(self.ours) == facet(self.known)
+            and len(is_negated) == 1
+            and not nouns([*self.strange, *self.lost, *self.answered])
+            and not ((gained and lost) if facet(self.ours) else (gained or lost))
+        )
+
+
+def compare(ours: Question, known: Question, answer: str) -> Comparison:
+    wants_money = facet(ours) == "money"
+
+    def lacking(subjects: Sequence[Subject], text: str) -> list[Subject]:
+        return [one for one in subjects if not _is_in(text, one, wants_money=wants_money)]
+
+    gained = lacking(_subjects(ours), _in_all_words(known))
+    strange, lost = lacking(gained, answer), lacking(_subjects(known), _in_all_words(ours))
+    return Comparison(ours, known, strange, lost, [one for one in gained if one not in strange])
+
+
+def nouns(subjects: Sequence[Subject]) -> list[Subject]:
+    return [one for one in subjects if one.role is Role.NAMED]
+
+
+def worth(subjects: Sequence[Subject]) -> float:
+    return sum(_WORTH[one.role] for one in subjects)
+
+
+def _subjects(question: Question) -> list[Subject]:
+    slight = [*_NAMES_THE_VALUE.get(facet(question), ())]
+    if "계절" in question.qualifiers and len(question.named) > 1:
+        # 겨울방학 특강 is 겨울 특강.
+        slight.append("방학")
+
+    def role(one: Subject) -> Role:
+        if one.word in slight:
+            return Role.SLIGHT
+        return Role.ACTION if _LIKE_A_VERB.fullmatch(one.word) else one.role
+
+    # The word that a question is all about is no aside, whatever it is.
+    weighed = [replace(one, role=role(one)) for one in question.subjects]
+    return weighed if nouns(weighed) else list(question.subjects)
+
+
+def _is_in(text: str, subject: Subject, *, wants_money: bool) -> bool:
+    searched, word = prepared(text), subject.word
+    # 특강 얼마예요 asks for 특강비, but 급식 언제예요 does not ask when 급식비 is due.
+    stem = word[:-1] if word[-1] in _A_FEE and not wants_money else ""
+    for one in subject.wordings:
+        # A tablet and a phone are both 전자기기, and not each other.
+        is_sure = not (one.is_a_guess or one.is_broader)
+        if is_sure and not (stem and one.strength < _OF_THE_WHOLE_WORD) and one.is_in(searched):
+            return True
+    splits = [(word[:at], word[at:]) for at in range(2, len(word) - 1)]
+    if len(word) > 2 and word[-1] in _ENDINGS:
+        splits.append((word[:-1], ""))
+    return any(all(part in searched.joined for part in split) for split in splits)
+
+
+def _in_all_words(question: Question) -> str:
+    wordings = (one for subject in question.subjects for one in subject.wordings)
+    others = (one.written for one in wordings if one.written and not one.is_broader)
+    return ", ".join([question.text, *others])
