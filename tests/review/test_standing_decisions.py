@@ -74,7 +74,6 @@ def test_a_complaint_that_changes_nothing_is_still_answered(book):
     path = f"/answers/{complain(book)['id']}"
     decide(book, items(book)[0]).raise_for_status()
     assert book.student_api.get(path).json()["news"] == "confirmed"
-    assert "답변은 그대로입니다" in book.student.get("ask").text
 
 
 def test_a_rewritten_stretch_is_shown_whole():

@@ -10,14 +10,11 @@ from apps.evidence.facts import Fact, Form
 from apps.evidence.layers import Layer
 from apps.language import contrasts
 from apps.language.asking import wanted_value
-from apps.language.inference.client import inference
 from apps.language.sentences import Span
-from apps.search.copies import Corrections, context_of
+from apps.search.copies import Corrections, context_of, contradicts
 from apps.search.notes import Note, Sentence, notes_of
 from apps.search.statements import layer_text, statements
 from apps.tenants.actors import Actor
-
-_CONTRADICTS = 0.5
 
 
 def corrected(reader: Actor, question: Question, finding: Finding) -> Finding:
@@ -105,8 +102,7 @@ class _Current:
             return False
         if self._wanted and note.disputes(text):
             return True
-        # A correction in prose has no value to compare, so the model reads the two.
-        return inference().entail([(note.text, text)])[0].contradiction > _CONTRADICTS
+        return contradicts(note.text, text)
 
 
 def _overlap(one: Span, other: Span) -> bool:
