@@ -5,16 +5,22 @@ from dataclasses import replace
 
 from django.utils import timezone
 
+from apps.answers.delivery.outcomes import Outcome
 from apps.answers.delivery.proposals import Proposal
+from apps.answers.models import Answer
 from apps.answers.pipeline import from_the_library
 from apps.answers.understand.question import understand
 from apps.answers.verified.models import VerifiedAnswer
 from apps.checks.library import check_against_library
+from apps.grounding import likeness
 from apps.grounding.verdicts import CheckedClaim, Reason, Verdict, Why
 from apps.language.values.kinds import Value
 from apps.review.citing import cited
 from apps.search.amendments import in_force
 from apps.tenants.actors import Actor
+
+# A sentence with this much of its question says what it is about.
+_NAMES_ITS_SUBJECT = 0.3
 
 
 def stands_alone(verified: VerifiedAnswer) -> bool:
@@ -25,8 +31,10 @@ def stands_alone(verified: VerifiedAnswer) -> bool:
 def conflict(reader: Actor, verified: VerifiedAnswer) -> Proposal | None:
     """Its text as checked today, if that is contradicted by words which its reviewer has not seen."""
     text = verified.plain_text
-    claims = list(check_against_library(reader, text).claims)
-    for other in _answered_otherwise(reader, verified):
+    outcome = from_the_library(reader, verified.question)
+    checked = check_against_library(reader, text).claims
+    claims = [_on_its_subject(claim, verified.question, outcome) for claim in checked]
+    for other in _answered_otherwise(reader, verified, outcome):
         at = next((n for n, one in enumerate(claims) if other.reason.claimed in one.text), None)
         if at is None:
             claims = [replace(other, text=text, start=0, end=len(text))]
@@ -42,13 +50,28 @@ def conflict(reader: Actor, verified: VerifiedAnswer) -> Proposal | None:
     return cited(text, claims) if is_contradicted else None
 
 
-def _answered_otherwise(reader: Actor, verified: VerifiedAnswer) -> Iterator[CheckedClaim]:
-    """An FAQ's "26만 원입니다" names no subject, so its question is put to the library."""
+def _on_its_subject(claim: CheckedClaim, question: str, outcome: Outcome) -> CheckedClaim:
+    """Alone, "26만 원입니다" is at odds with any fee. Only what answers its question can contradict it."""
+    answering = {str(citation.chunk_id) for citation in outcome.citations}
+    if (
+        claim.verdict is not Verdict.CONTRADICTED
+        or any(found.passage_id in answering for found in claim.evidence)
+        or likeness.share(likeness.grams(question), likeness.grams(claim.text))
+        >= _NAMES_ITS_SUBJECT
+    ):
+        return claim
+    return replace(claim, reason=Reason(Why.NO_EVIDENCE), evidence=())
+
+
+def _answered_otherwise(
+    reader: Actor, verified: VerifiedAnswer, outcome: Outcome
+) -> Iterator[CheckedClaim]:
+    """`outcome` is what the library answers its question with."""
     if not (wanted := understand(verified.question, timezone.localdate()).wanted):
         return
-    outcome, text = from_the_library(reader, verified.question), verified.plain_text
+    text = verified.plain_text
     given = [claim for claim in outcome.claims if wanted.values_in(claim.text)]
-    if outcome.status != "answered" or not given:
+    if outcome.status != Answer.Status.ANSWERED or not given:
         return
     ours = wanted.values_in(text)
     theirs = [value for claim in given for value in wanted.values_in(claim.text)]
