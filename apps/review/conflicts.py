@@ -12,6 +12,7 @@ from apps.answers.pipeline import from_the_library
 from apps.answers.understand.question import understand
 from apps.answers.verified.models import VerifiedAnswer
 from apps.checks.library import check_against_library
+from apps.evidence.changes import new_and_old
 from apps.grounding import likeness
 from apps.grounding.verdicts import CheckedClaim, Reason, Verdict, Why
 from apps.language.values.kinds import Value
@@ -74,14 +75,14 @@ def _answered_otherwise(
     if outcome.status != Answer.Status.ANSWERED or not given:
         return
     ours = wanted.values_in(text)
-    theirs = [value for claim in given for value in wanted.values_in(claim.text)]
+    theirs = [value for claim in given for value in wanted.values_in(new_and_old(claim.text)[0])]
     for old in _lacking(ours, theirs):
         if new := next(filter(old.rivals, _lacking(theirs, ours)), None):
             evidence = tuple(found for claim in given for found in claim.evidence)
             reason = Reason(Why.VALUE_DIFFERS, old.text, new.text)
             yield replace(given[0], reason=reason, evidence=evidence)
             return
-    # An answer that tells of a change has the old value too.
+    # While a change is only proposed, the answer gives both values.
     cited_ids = {citation.chunk_id for citation in outcome.citations}
     for one in in_force(reader):
         change = one.amendment
