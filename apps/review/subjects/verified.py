@@ -90,8 +90,10 @@ def look_for_conflicts(run: Run) -> None:
         notices = StoredAmendment.objects.filter(id=run.subject_id)
         changed = [run.subject_id, *notices.values_list("new_chunk__version__document", flat=True)]
         chunks = Chunk.objects.filter(version__in=versions_in_force(staff))
-        texts = chunks.filter(version__document__in=changed).values_list("source", "text")
-        grams = frozenset[str]().union(*(likeness.grams(" ".join(pair)) for pair in texts))
+        texts = chunks.filter(version__document__in=changed).values_list("heading_path", "text")
+        grams = frozenset[str]().union(
+            *(likeness.grams(" ".join([*path, text])) for path, text in texts)
+        )
         concerned = [
             one
             for one in published
