@@ -130,7 +130,8 @@ def precedent_for(reader: Actor, asked: Asked) -> Precedent | None:
     by_wording = sorted(wordings, key=lambda row: -asked.overlap(row[1] or row[2]))
     if not by_wording:
         return None
-    versions, standing = versions_in_force(reader), {}
+    versions = versions_in_force(reader)
+    standing: dict[tuple[str, ...], tuple[Entry, Precedent]] = {}
     for answer in _decided().filter(id__in=[row[0] for row in by_wording[:_CANDIDATES]]):
         stored: dict[str, Any] = answer.decision or {}
         decision = Decision(**stored)

@@ -73,12 +73,14 @@ def sweep(run: Run) -> None:
 
 def notice_change(entry: AuditEntry, **signal: Any) -> None:
     """What a reviewer writes has just been checked. An imported row has not."""
+    if not entry.subject_id:
+        return
     offered = VerifiedAnswer.objects.exclude(status=Status.RETIRED)
     if entry.action == "verified_answer.saved":
         offered = offered.filter(id=entry.subject_id, data__claims=[])
     elif entry.action not in _LIBRARY_CHANGES:
         return
-    if entry.subject_id and offered.exists():
+    if offered.exists():
         enqueue("review.conflicts", entry.subject_id, Lane.BACKGROUND)
 
 
