@@ -31,7 +31,7 @@ def test_a_held_answer_is_edited_approved_and_released_live(school, open_tab):
     first.page.keyboard.insert_text("휴학은 학기 시작 20일 전까지 신청해야 합니다.")
     first.page.keyboard.press("Control+Enter")
     expect(first.page.locator("[data-verdict=contradicted]")).to_be_visible()
-    expect(first.page.locator("ins").first).to_have_text("20일")
+    expect(first.page.locator("ins")).to_have_text("20일 전까지 신청해야 합니다.")
     first.look("review-item")
     first.page.get_by_label("고친 답변").fill("휴학은 학기 시작 30일 전까지 신청해야 합니다.")
     first.page.keyboard.press("Escape")
