@@ -39,6 +39,8 @@ _DAY_ON_TOP = re.compile(r"\[?(3[01]|[12]\d|0?[1-9])(?:일|\.|\])?(?:,?\s+|$)")
 # 입학식(3일), 체험학습(10~12일)
 _DAY_BEHIND = re.compile(r"\((\d\d?)일?(?:\s?~\s?(\d\d?))?일\)")
 _BETWEEN_EVENTS = re.compile(r"(?:,| /|;) (?![^()]{0,200}+\))")
+# Columns for 새싹반 and 풀잎반 are no more each other's labels than those for 1학년 and 2학년 are.
+_GROUP, _NAMES_A_GROUP = "group", re.compile(r"[가-힣]{2}반$")
 _LEAST_PRICE = 500
 
 
@@ -119,6 +121,7 @@ def of_columns(names: Sequence[str], anchor: Anchor) -> list[Label]:
     weekdays = [weekdays_in(name) if len(name) <= LONGEST_NAME else frozenset() for name in names]
     # In 월 | 주 | 월 | 화 and in 월 | 일 | 내용, 월 is the month and 일 the day.
     is_week = len(set().union(*weekdays)) >= 3
+    groups = {name for name in names if _NAMES_A_GROUP.search(name)}
     heads = []
     for at, name in enumerate(names):
         neighbours = [*weekdays[max(at - 1, 0) : at], *weekdays[at + 1 : at + 2]]
@@ -134,7 +137,10 @@ def of_columns(names: Sequence[str], anchor: Anchor) -> list[Label]:
             )
         elif len(own) == 1 and not Label(name).is_words:
             text = f"{WEEKDAYS[min(own)]}요일"
-        heads.append(Label(text, days, frozenset() if days else own, qualifiers_of(name)))
+        qualifiers = qualifiers_of(name)
+        if not qualifiers and name in groups and len(groups) > 1:
+            qualifiers = {_GROUP: frozenset([name])}
+        heads.append(Label(text, days, frozenset() if days else own, qualifiers))
     return heads
 
 

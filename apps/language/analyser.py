@@ -91,6 +91,8 @@ _EMPTY_ENGLISH = frozenset(
 _LONGEST_TERM = 40
 _LATIN_OR_NUMBER = re.compile(r"[a-z]+[a-z0-9]*\+?|\d+(?:,\d{3})*(?:\.\d+(?![.\d]))?")
 _COUNTED = re.compile(r"(?<!\d)(\d+)\s?(학년|학기|학점|개월|시간|등급|[일주월년명회호급차세])")
+# 130¹⁾ is 130 with a note, and not 1301.
+_NOTE_MARK = re.compile("[⁰¹²³⁴-⁹]{1,3}⁾")
 _MIDDLE_DOTS = str.maketrans(dict.fromkeys("ㆍ·‧・･", ","))
 
 
@@ -107,7 +109,7 @@ class Analyser:
         """Korean morphemes and bigrams, stemmed English, numbers and article references."""
         # Compatibility forms (ＡＢＣ, ㎡) match their plain spelling; paragraph marks are no numbers.
         text = rules.PARAGRAPH_MARK.sub(" ", normalize(text).translate(_MIDDLE_DOTS))
-        text = unicodedata.normalize("NFKC", text).lower()
+        text = unicodedata.normalize("NFKC", _NOTE_MARK.sub(" ", text)).lower()
         terms = [
             ARTICLE_PREFIX + rules.article_label(found) for found in rules.ARTICLE.finditer(text)
         ]

@@ -78,7 +78,7 @@ def _day_fit(question: Question, fact: Fact[Chunk]) -> float | None:
         year, document = asked.first.year, fact.chunk.version.document
         is_said = any(str(year) in text for text in (*fact.path, fact.name, fact.value))
         return _BROADLY if is_said or document.academic_year == year else None
-    if fact.weekdays and not fact.weekdays & asked.weekdays:
+    if fact.weekdays and not fact.weekdays & (when.weekdays or asked.weekdays):
         return None
     if when.is_any_week and fact.genre is not Genre.MENU:
         return _weekday_fit(asked, fact)

@@ -4,7 +4,7 @@ import datetime
 import re
 
 from apps.answers.resolve.giving import LOOSELY
-from apps.answers.resolve.matching import AT_HAND, OWN, Match, Matches
+from apps.answers.resolve.matching import AT_HAND, Match, Matches
 from apps.answers.understand.subjects import Role, Subject
 from apps.answers.understand.wordings import prepared
 from apps.documents.models import Chunk
@@ -89,7 +89,12 @@ def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
     # What the old fact is itself about must be the change's own subject, and not only its notice's.
     if any(_is_own(s, old.fact) and not _is_own(s, fact) for s in own if s not in bridged):
         return False
-    if CANCELS.search(fact.value) and any(near >= OWN for near in change.found.values()):
+    if old.fact.form is Form.CELL and _names_another_row(matches, fact, old.fact):
+        return False
+    things = (s for s in question.named if not aspects_of(s.word))
+    if CANCELS.search(fact.value) and any(
+        subject.strength_in(f"{fact.name} {fact.value}") for subject in things
+    ):
         return True
     if fact.was and values(fact.was) and question.wanted and question.wanted.is_given(fact.was):
         # It names an old value of this kind, and that is another one.
@@ -97,6 +102,12 @@ def _is_about_the_same(matches: Matches, change: Match, old: Match) -> bool:
     ours, theirs = _aspects(old.fact), _aspects(fact)
     is_same_side = bool(ours & theirs) or (not ours and theirs <= aspects_of(question.text))
     return bool(question.wanted) and change.gives >= min(old.gives, LOOSELY) and is_same_side
+
+
+def _names_another_row(matches: Matches, change: Fact[Chunk], old: Fact[Chunk]) -> bool:
+    said = " ".join([*change.keys, change.name, change.value])
+    named = {key for cell in matches.shelf.block_of(old) for key in cell.keys[-1:] if key in said}
+    return bool(named) and named.isdisjoint(old.keys)
 
 
 def _is_own(subject: Subject, fact: Fact[Chunk]) -> bool:

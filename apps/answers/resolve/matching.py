@@ -14,6 +14,7 @@ from apps.answers.understand.wordings import Text, Wording, prepared
 from apps.documents.models import Chunk
 from apps.documents.timeliness import staleness
 from apps.evidence.facts import Fact, Form, Genre
+from apps.evidence.labels import MONEY_WORD
 from apps.evidence.tables.cells import is_name
 from apps.language.values.qualifiers import CLASS, qualifiers_in
 from apps.search import wording
@@ -38,10 +39,11 @@ TIE = 0.015
 # one that names it. What is silent on the day is no menu at all.
 _UNSAID, _A_MENUS_DAY = 0.15, 0.7
 _BESIDE_OWN_WORD = 0.92
-_COMMONEST, _UNKNOWN_STORY = 0.6, 0.3
+_COMMONEST, _UNKNOWN_ASIDE = 0.6, 0.3
 _WORTH_A_LOOK = 0.2
 _MOST_REFINED = 150
 # No fact that leaves one of these unsaid is for the one asked about.
+_ANY_FEE = re.compile(r"수강료|수업료|참가비|회비|교습비|이용료")
 _MUST_BE_MET = ("교시", "노선")
 # What a label says beyond its subject, and what tells no two labels apart.
 _FILLER = re.compile(
@@ -110,7 +112,8 @@ class Matches:
         whole = Text(*map("\n".join, zip(("", ""), *map(prepared, shelf.texts), strict=True)))
         self._wordings = [_used(subject, whole) for subject in question.subjects]
         self._whole = 1.0
-        rough = sorted(self._matched(), key=lambda match: -match.coverage)
+        is_empty = not (question.subjects or question.qualifiers or question.when or question.hour)
+        rough = sorted(() if is_empty else self._matched(), key=lambda match: -match.coverage)
         self.changes = [self._refined(m) for m in rough if m.fact.is_change and not m.against][
             :_MOST_REFINED
         ]
@@ -172,7 +175,9 @@ class Matches:
             for s in question.subjects
         }
         weights |= {
-            s: _UNKNOWN_STORY for s in question.subjects if s.role is Role.STORY and not spread[s]
+            s: _UNKNOWN_ASIDE
+            for s in question.subjects
+            if s.role in (Role.STORY, Role.ACTION) and not spread[s]
         }
         self._whole = (
             sum(weights.values())
@@ -186,8 +191,12 @@ class Matches:
             for name in question.qualifiers
             if name in _MUST_BE_MET or (name == CLASS and not question.named)
         ]
+        # Beside another subject, 수강료 only says which kind of value is wanted.
+        fees = [s for s in question.named if _ANY_FEE.fullmatch(s.word) and len(question.named) > 1]
         for fact, own in zip(facts, near, strict=True):
             found = self._found(fact, own, around)
+            if fees and _is_a_plain_price(fact):
+                found |= {fee: max(found[fee], AT_HAND) for fee in fees}
             met, against = fit_of(question, fact)
             covered = sum(weights[s] * each for s, each in found.items()) + sum(met.values())
             is_unsaid = any(name not in fact.qualifiers for name in needed) and (
@@ -321,6 +330,12 @@ class Matches:
         for one in (one for wordings in self._wordings for one in wordings):
             rest = rest.replace(one.letters, " ")
         return 1 / (1 + len(_FILLER.sub("", rest)) / 3)
+
+
+def _is_a_plain_price(fact: Fact[Chunk]) -> bool:
+    """It is called no more than 금액, and so is no other fee."""
+    is_plain = fact.form is Form.CELL and fact.name in ("금액", "비용", "가격", "요금")
+    return is_plain and not any(map(MONEY_WORD.search, fact.keys))
 
 
 def _missing(found: dict[Subject, float], spread: dict[Subject, int]) -> list[Subject]:

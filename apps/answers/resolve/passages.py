@@ -1,5 +1,6 @@
 """An answer that stands in a notice's sentences. Words find the likeliest, and the reranker reads them."""
 
+import re
 from dataclasses import dataclass
 
 from apps.answers.resolve import deferral
@@ -40,7 +41,11 @@ class Read:
         if not match.is_anchored or len(match.missing) > 1:
             return False
         if match.missing:
-            return self.relevance >= _SURE_FROM and match.fact.form is not Form.CELL
+            # A row is one among its like, so only a name in Latin letters (브랜치, Branch) excuses it.
+            is_another_row = match.fact.form is Form.CELL and not re.search(
+                "[A-Za-z]{3}", " ".join(match.fact.keys)
+            )
+            return self.relevance >= _SURE_FROM and not is_another_row
         verbs = [near for s, near in match.found.items() if s.role is Role.ACTION]
         if (
             match.gives < FULLY

@@ -6,9 +6,10 @@ from dataclasses import replace
 from apps.answers.resolve import calendar, passages, rule
 from apps.answers.resolve.findings import Finding, Way
 from apps.answers.resolve.fitting import DAY
+from apps.answers.resolve.giving import FULLY
 from apps.answers.resolve.later_word import amending
 from apps.answers.resolve.lookup import looked_up
-from apps.answers.resolve.matching import Match, Matches
+from apps.answers.resolve.matching import TIE, Match, Matches
 from apps.answers.resolve.shelf import is_in_article, shelf_for
 from apps.answers.resolve.superseding import current, may_override
 from apps.answers.resolve.totals import totalled
@@ -94,7 +95,11 @@ def _from_the_desk(reader: Actor, matches: Matches) -> Finding:
     whole = [match for match in usable if not match.missing and match.is_anchored]
     if question.shape is Shape.LIST:
         # A table lists better than a sentence that matches as well.
-        whole.sort(key=lambda match: -match.score - _CLEAR_LEAD * (match.fact.form is Form.CELL))
+        whole.sort(
+            key=lambda match: (
+                -match.score - TIE * (match.fact.form is Form.CELL and match.gives == FULLY)
+            )
+        )
     if whole and _needs_no_model(question, whole):
         best, read = whole[0], []
     else:

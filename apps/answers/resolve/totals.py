@@ -225,7 +225,11 @@ def _times(question: Question, operands: list[Operand]) -> int:
     said = " ".join(f"{one.label} {one.fact.value} {' '.join(one.fact.path)}" for one in operands)
     if "왕복" in question.text and "편도" in said and "왕복" not in operands[0].label:
         return 2
-    if people := _PEOPLE.search(question.text):
+    is_one_each = (
+        len({one.fact.keys for one in operands}) > 1
+        and len({one.fact.name for one in operands}) == 1
+    )
+    if (people := _PEOPLE.search(question.text)) and not is_one_each:
         return int(number(people[1])) if people[1] else 2
     months = _MONTHS.search(question.text)
     is_monthly = re.search(r"월\s?[\d(수이회원교]|월액|월별|한\s?달|1개월|매월|\(월\)", said)

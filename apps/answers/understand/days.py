@@ -51,6 +51,8 @@ class When:
     span: Span
     is_any_week: bool = False
     """Only a weekday was named. `days` is its next turn, but a weekly timetable answers too."""
+    weekdays: frozenset[int] = frozenset()
+    """Those that were named: 월수금 leaves out the days between."""
     is_named: bool = False
     """It was named by a holiday, whose name a document may use instead of its date."""
 
@@ -150,10 +152,10 @@ _RELATIVE: list[tuple[re.Pattern[str], _Reader]] = [
         (rf"{_STEP}(?:주\s?)?주말", _weekend),
         (rf"(?<![가-힣])(?:{'|'.join(_NEAR_DAYS)})(?![가-힣]?\s?(?:부터\s)?날짜로)", _near_day),
         (rf"{_STEP}주(?!소|차|문|의|간)", _week),
-        (rf"{_STEP}달(?:\s?(\d\d?)일)?", _month),
+        (rf"{_STEP}달(?!의)(?:\s?(\d\d?)일)?", _month),
         (r"(?<![가-힣\d])(내년|작년|재작년|20\d\d(?:학년도|년))도?(?!\s?\d+\s?[월일]|생|\s?에?\s?입학)", _year),
         (r"(?<![가-힣\d])(이틀|사흘|일주일|\d\s?일)\s?[뒤후](?=에?\s)", _later),
-        (r"(?<![\d.])(1[0-2]|[1-9])[./](3[01]|[12]\d|[1-9])(?![\d.]|\s?(?:[점배%]|이[상하]|넘|지[나났]|정도|[인이]))", _short_date),
+        (r"(?<![\d.])(1[0-2]|[1-9])[./](3[01]|[12]\d|[1-9])(?![\d.]|\s?(?:점(?!심)|[배%]|이[상하]|넘|지[나났]|정도|[인이]))", _short_date),
     )
 ]  # fmt: skip
 
@@ -179,7 +181,9 @@ def when_asked(question: str, today: datetime.date) -> list[When]:
             found.append(When(days, Span(*named.span()), is_named=True))
     for span, weekdays in weekday_runs(question):
         if not any(one.span.start <= span.start < one.span.end for one in found):
-            found.append(When(_next_turn(weekdays, today), span, is_any_week=True))
+            found.append(
+                When(_next_turn(weekdays, today), span, is_any_week=True, weekdays=weekdays)
+            )
     return sorted(found, key=lambda one: (one.is_any_week, len(one.days)))
 
 

@@ -114,7 +114,10 @@ def subjects_of(
         core = max(places, key=lambda at: len(morphemes[at].form))
         is_verb = own[0].tag.startswith(_VERBS)
         covering = [one for one in entries if one.first <= places[0] and places[-1] <= one.last]
-        if len(word) == 1 and not is_verb and (whole := _written_with(span, text, taken)) != span:
+        is_cut = len(word) == 1 or (
+            len(word) == 2 and not any(span.start == other.end for other in spans)
+        )
+        if is_cut and not is_verb and (whole := _written_with(span, text, taken)) != span:
             span, word, covering = whole, whole.of(text), []
         is_light = is_verb and f"{word}다" in _SLIGHT
         is_left_over = (
@@ -170,7 +173,10 @@ def _written_with(span: Span, text: str, taken: Sequence[Span]) -> Span:
     before = text[start : span.start]
     return (
         Span(start, span.end)
-        if 0 < len(before) < 3 and before.isalpha() and before not in ("한", "두")
+        if 0 < len(before) < 3
+        and before.isalpha()
+        and before not in ("한", "두", "몇", "뭐", "첫", "안", "못")
+        and before[-1] not in "의는은을를에"
         else span
     )
 
@@ -197,6 +203,9 @@ def _wordings(
             Wording(each, Manner.INSIDE, _PART, is_a_guess=True)
             for each in (*parts, *respellings(word))
         ]
+    if not word.isascii() and len(word) != 2:
+        manner = Manner.ENDING if len(word) == 1 else Manner.SOUND
+        wordings.append(Wording(word, manner, _PART, is_a_guess=True))
     if 1 < len(word) < 5 and not word.isascii() and not official:
         wordings.append(Wording(word, Manner.INITIALS, _PART, is_a_guess=True))
     return tuple(wordings)

@@ -52,6 +52,10 @@ class Manner(Enum):
     INSIDE = auto()
     """Anywhere, as 개학 is in 개학식."""
     VERB = auto()
+    ENDING = auto()
+    """As the end of a longer word: 죽 in 닭죽."""
+    SOUND = auto()
+    """As a loanword in another spelling: 할로윈 for 핼러윈."""
     INITIALS = auto()
     """As the short form of a longer word: 공수 for 공통수학."""
 
@@ -88,6 +92,17 @@ class Wording:
                 )
             case Manner.VERB:
                 return _has_verb(letters, text.spaced)
+            case Manner.ENDING:
+                return any(
+                    _AFTER_A_NOUN.match(text.spaced, at + 1) for at in _places(letters, text.spaced)
+                )
+            case Manner.SOUND:
+                starts = (
+                    at - own
+                    for own, letter in enumerate(letters)
+                    for at in _places(letter, text.spaced)
+                )
+                return any(_sounds_like(letters, text.spaced, start) for start in starts)
         words = _WORD.findall(text.spaced) if letters[0] in text.spaced else ()
         return any(
             word[0] == letters[0]
@@ -139,6 +154,11 @@ def _forms(syllable: str) -> list[str]:
     if final_of(syllable) not in ("", "ㄹ") or not "가" <= syllable <= "힣":
         return [syllable]
     return [syllable, *(with_final(syllable, final) for final in "ㄴㄹㅂㅆ")]
+
+
+def _sounds_like(word: str, text: str, start: int) -> bool:
+    other = text[start : start + len(word)] if start >= 0 and _begins_a_word(text, start) else ""
+    return len(other) == len(word) and all(map(is_inflection, other, word))
 
 
 def _is_subsequence(letters: str, word: str) -> bool:

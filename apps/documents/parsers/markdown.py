@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from apps.documents.blocks import Block, Heading, Paragraph, Parsed, Table
+from apps.documents.parsers.columns import text_blocks
 from apps.documents.parsers.grids import STRUCK_LABEL
 from apps.documents.parsers.omissions import Omissions
 from apps.documents.parsers.webpage import parse_html
@@ -39,7 +40,7 @@ def is_markdown(text: str) -> bool:
 def parse_text(text: str, is_named_markdown: bool = False) -> Parsed:
     if is_markdown(text) or (is_named_markdown and re.search("~~|</|<!--", text)):
         return parse_markdown(text)
-    return Parsed([Paragraph(line) for line in text.split("\n") if line.strip()])
+    return Parsed(list(text_blocks(text)))
 
 
 def parse_markdown(text: str) -> Parsed:
