@@ -94,7 +94,9 @@ def typeset(rows: Rows, style: str, font: str, size: int) -> bytes:
 #table(columns: (1fr,) * {len(rows[0])}, align: center + horizon, inset: (x: 3pt, y: 8pt), {STYLES[style]},
   {", ".join(json.dumps(cell, ensure_ascii=False) for row in rows for cell in row)})
 ※ 학교 사정에 따라 바뀔 수 있습니다."""
-    pdf: bytes = typst.compile(source.encode(), font_paths=[str(Path(sys.prefix) / "fonts")])
+    pdf: bytes = typst.compile(
+        source.encode(), font_paths=typst.Fonts(font_paths=[str(Path(sys.prefix) / "fonts")])
+    )
     return pdf
 
 

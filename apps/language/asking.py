@@ -172,7 +172,7 @@ _VALUES = (
     _wanted(
         "count",
         r"몇\s?(?:번(?!호|째)|회|차례)|how many times",
-        "time",
+        "occasion",
         "semester",
         Kind.CYCLE,
         said=r"횟수\W*\d|once",

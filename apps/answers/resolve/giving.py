@@ -100,9 +100,10 @@ def _as_a_list(question: Question, fact: Fact[Chunk]) -> float:
 
 def _is_at_another_time_of_day(question: Question, fact: Fact[Chunk]) -> bool:
     """아침에 몇 시 차예요? is not about the bus home."""
-    half = question.wanted is asking.CLOCK and _TIME_OF_DAY.search(question.text)
-    times = [int(str(value.amount)) for value in asking.CLOCK.values_in(fact.value)] if half else []
-    return bool(half and times) and not any((time < _NOON) == bool(half[1]) for time in times)
+    if question.wanted is not asking.CLOCK or not (half := _TIME_OF_DAY.search(question.text)):
+        return False
+    times = [int(str(value.amount)) for value in asking.CLOCK.values_in(fact.value)]
+    return bool(times) and not any((time < _NOON) == bool(half[1]) for time in times)
 
 
 def _value(wanted: Wanted, fact: Fact[Chunk]) -> float:

@@ -100,6 +100,7 @@ def _from_the_desk(reader: Actor, matches: Matches) -> Finding:
                 -match.score - TIE * (match.fact.form is Form.CELL and match.gives == FULLY)
             )
         )
+    best: Match | None
     if whole and _needs_no_model(question, whole):
         best, read = whole[0], []
     else:

@@ -110,4 +110,4 @@ def eligibility(matches: Matches) -> Finding | None:
     best = max(
         lines, key=lambda match: (sum(match.found.values()), not match.against), default=None
     )
-    return best and Finding(Way.VALUE, [best.fact], _BY_ITS_LINE, is_yes=not best.against)
+    return Finding(Way.VALUE, [best.fact], _BY_ITS_LINE, is_yes=not best.against) if best else None

@@ -81,7 +81,7 @@ def _has_verb(question: Question) -> bool:
 def _with_slots_of(question: Question, previous: Question) -> Iterator[str]:
     swaps: dict[Span | None, list[str]] = {None: []}
     if question.when:
-        swaps.setdefault(previous.when and previous.when.span, []).append(
+        swaps.setdefault(previous.when.span if previous.when else None, []).append(
             question.when.span.of(question.text)
         )
     for span, dimension in {one.span: one.dimension for one in reversed(question.mentions)}.items():

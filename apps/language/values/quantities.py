@@ -29,7 +29,7 @@ _UNITS: list[tuple[str, Kind, str, Fraction | int]] = [
     (r"원|won|KRW", Kind.MONEY, "won", 1),
     (r"달러|dollars?|USD", Kind.MONEY, "dollar", 1),
     (r"명|인|사람|people|persons?|members?|students?", Kind.COUNT, "person", 1),
-    (r"회|번(?!째)|차례|times", Kind.COUNT, "time", 1),
+    (r"회|번(?!째)|차례|times", Kind.COUNT, "occasion", 1),
     (r"세(?![기대트])|살|years?[ -]old", Kind.COUNT, "age", 1),
     (r"학점|credits?", Kind.COUNT, "credit", 1),
     (r"(?:개\s?)?과목|courses?|subjects?", Kind.COUNT, "course", 1),
@@ -102,7 +102,7 @@ _NAMED: dict[str, tuple[Kind, str, Fraction | int]] = {
     "one third": (Kind.RATIO, "", Fraction(1, 3)),
     "two thirds": (Kind.RATIO, "", Fraction(2, 3)),
     "one quarter": (Kind.RATIO, "", Fraction(1, 4)),
-    "twice": (Kind.COUNT, "time", 2),
+    "twice": (Kind.COUNT, "occasion", 2),
 }
 _NAME = re.compile(
     rf"(?<![가-힣a-z])(?:{'|'.join(_NAMED).replace(' ', '[ -]')})(?![a-z달])",
