@@ -49,8 +49,9 @@ def test_the_other_pages_fit_a_phone(demo, open_tab):
     tab.sign_in(demo.owner)
     tab.page.get_by_label("질문", exact=True).fill("기숙사에서 괴롭힘을 당하고 있어요")
     tab.page.keyboard.press("Enter")
-    expect(tab.page.locator(".answer")).to_contain_text("장학복지팀")
-    tab.look("declined")
+    expect(tab.page.get_by_role("alert")).to_contain_text("학생상담센터")
+    expect(tab.page.locator(".answer")).to_have_count(0)
+    tab.look("disclosure")
     for name in ("ask", "history", "departments", "keys", "collection-new", "search"):
         assert tab.page.goto(f"{demo.url(name)}?q=장학금").ok
         tab.look(name)

@@ -11,16 +11,18 @@ def tap_twice(page, button):
     dropped = []
 
     def drop(route):
-        route.fetch(max_redirects=0)
-        route.abort("aborted")
-        dropped.append(route.request.method)
+        if dropped or route.request.method != "POST":
+            return route.fallback()
+        dropped.append(route.fetch(max_redirects=0).status)
+        return route.abort("aborted")
 
-    page.route("**/*", drop, times=1)
-    with page.expect_event("requestfailed"):
+    page.route("**/*", drop)
+    with page.expect_event("requestfailed", lambda request: request.method == "POST"):
         button.click(no_wait_after=True)
     with page.expect_navigation():
         button.click()
-    assert dropped == ["POST"]
+    page.unroute("**/*", drop)
+    assert len(dropped) == 1 and dropped[0] < 400
 
 
 def test_a_double_tap_saves_once_and_a_new_key_outlasts_a_reload(school, open_tab):

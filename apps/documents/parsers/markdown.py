@@ -28,6 +28,8 @@ _STYLED = re.compile(
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+# One that is never closed hides the rest only if it opens a line. Within a line it is text.
+_UNCLOSED_COMMENT = re.compile(r"^ {0,3}<!--.*", re.DOTALL | re.MULTILINE)
 _NEAR = 200
 # Holds the place of what was struck through until its table has been read.
 _ERASED = "\ufdd0"
@@ -79,7 +81,8 @@ def _as_shown(source: str, omissions: Omissions) -> str:
         omissions.note(Look.STRUCK)
         return _ERASED
 
-    if (shown := _COMMENT.sub("", source)) != source:
+    closed, last, rest = source.rpartition("-->")
+    if (shown := _COMMENT.sub("", closed + last) + _UNCLOSED_COMMENT.sub("", rest)) != source:
         omissions.note("comment")
     parts, at = [], 0
     while opening := _STYLED.search(shown, at):

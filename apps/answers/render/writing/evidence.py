@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from apps.answers.render.outcomes import read_for
@@ -19,7 +20,7 @@ from apps.evidence.layers import Layer
 from apps.grounding.claims import CITATION_MARK, split_claims
 from apps.grounding.passages import Passage
 from apps.language.llm.prompts import Trusted, fenced
-from apps.language.text import one_line
+from apps.language.text import one_line, squeezed
 from apps.search.amendments.standing import in_force
 from apps.tenants.actors import Actor
 
@@ -80,10 +81,24 @@ class Findings:
         return self.sources[number - 1]
 
     def read_for(self, text: str) -> list[Source]:
-        """The nearest, and any other that the text cites. The rest of a whole library is left out."""
-        cited = (number for claim in split_claims(text) for number in claim.cited)
+        """The nearest, and any other that the text draws on. The rest of a whole library is left out."""
+        cited = (
+            number
+            for claim in split_claims(text)
+            for number in claim.cited or self._like(claim.text)
+        )
         numbers = dict.fromkeys([*self.near, *cited])
         return [self.source(number) for number in numbers if 0 < number <= len(self.sources)]
+
+    def _like(self, sentence: str) -> list[int]:
+        """The passage that a sentence with no citation most likely comes from."""
+        pairs = {one + other for one, other in pairwise(squeezed(sentence))}
+        shared = {
+            source.number: sum(map(squeezed(source.chunk.text).__contains__, pairs))
+            for source in self.sources
+        }
+        best = sorted(shared, key=lambda number: -shared[number])[:1]
+        return [number for number in best if 2 * shared[number] > len(pairs)]
 
     def passages_for(self, text: str) -> list[Passage]:
         read = self.read_for(text)
