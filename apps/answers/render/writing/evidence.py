@@ -20,7 +20,8 @@ from apps.evidence.layers import Layer
 from apps.grounding.claims import CITATION_MARK, split_claims
 from apps.grounding.passages import Passage
 from apps.language.llm.prompts import Trusted, fenced
-from apps.language.text import one_line, squeezed
+from apps.language.terms import squeezed
+from apps.language.text import one_line
 from apps.search.amendments.standing import in_force
 from apps.tenants.actors import Actor
 
