@@ -91,7 +91,7 @@ class Judge:
         for clause in clauses:
             if reason := self._veto(clause) or self._dropped_exception(clause):
                 shown = self._showing(reason, clause)
-                share = _familiar(clause.text, shown)
+                share = _familiar(clause.text, shown, figures_count=False)
                 if share is not None and share < _REMOTE and likeness.grams(clause.text):
                     reason = (
                         Reason(Why.VALUE_MISSING, reason.claimed)
@@ -193,11 +193,15 @@ def _fits(text: str) -> bool:
     return len(text) <= (_LONGEST_KOREAN if has_hangul(text) else _LONGEST_ENGLISH)
 
 
-def _familiar(clause: str, chosen: Sequence[Statement]) -> float | None:
+def _familiar(
+    clause: str, chosen: Sequence[Statement], *, figures_count: bool = True
+) -> float | None:
     """The share of the clause's wording that the statements have. None between two languages."""
     if has_hangul(clause) != any(has_hangul(one.text) for one in chosen):
         return None
     known = frozenset().union(*(one.grams | one.setting for one in chosen))
+    if not figures_count:
+        known = frozenset(gram for gram in known if not gram[0].isdigit())
     return likeness.share(likeness.grams(clause), known)
 
 

@@ -89,6 +89,9 @@ def blocking_findings(sentence: Sentence, examined: Examined) -> Iterator[Findin
     # A heading or a lead-in is no whole statement, so only a differing figure refutes it.
     refutes = sentence.is_claim or examined.reason.code is Why.VALUE_DIFFERS
     is_refuted = examined.verdict is Verdict.CONTRADICTED and refutes
+    if examined.reason.code is Why.OPPOSITE and any(one.level.stops for one in examined.wording):
+        # What the model opposes is the absolute, which has its own finding.
+        is_refuted = False
     if is_refuted and examined.reason.code is not Why.ARTICLE_DIFFERS:
         yield finding_at(sentence, Fault.CONTRADICTED, examined=examined)
     elif examined.foreign_figure:
