@@ -103,6 +103,7 @@ def _library(school, things):
         lines = (f"- {thing} 보관료: {words}" for thing in things)
         file = SimpleUploadedFile(f"{_name()}.md", "\n".join([f"# {heading}", *lines]).encode())
         upload_document(school.operator, file, shelf.id)
+        school.settle()
     version = document.versions.latest("number")
     return {"collection_id": shelf.id, "document_id": document.id, "version_id": version.id}
 
@@ -111,7 +112,9 @@ def _corrections(school, actor, ids, size):
     chunk = Chunk.objects.filter(version=ids["version_id"]).earliest("position")
     for number in range(size):
         correct_chunk(actor, chunk.id, f"대여는 {number + 1}층에서 신청한다.")
-    variants = [f"{_name()} 수영장 위치" for _ in range(size)]
+    # Enough to outweigh the nearest passage, which the page also shows and whose length varies.
+    wording = "수영장은 학교 정문에서 어느 쪽으로 가면 나오는 건물에 있나요?"
+    variants = [f"{_name()} {wording}" for _ in range(6 * size)]
     written = {"question": f"{_name()} 수영장", "variants": variants, "text": "별관에 있습니다."}
     verified = school.api.post("/verified-answers", json=written | {"overrule": True})
     return {"chunk_id": chunk.id, "verified_id": verified.raise_for_status().json()["id"]}
