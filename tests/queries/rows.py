@@ -49,7 +49,7 @@ def lengthen(school, authors, size):
         ids = _people(school, size) | _webhooks(school, size) | _library(school, things)
         ids |= _corrections(school, school.owner.actor, ids, size)
         school.settle()
-        ids |= _evaluations(operator, things)
+        ids |= _evaluations(school, operator, things)
         own = [
             _texts(one, things) | _exams(school, one, size) | _answers(school, one, ids, things)
             for one in authors
@@ -120,11 +120,14 @@ def _corrections(school, actor, ids, size):
     return {"chunk_id": chunk.id, "verified_id": verified.raise_for_status().json()["id"]}
 
 
-def _evaluations(actor, things):
+def _evaluations(school, actor, things):
     made = sets.save_set(actor, _name())
     cases = [Labelled(f"{thing} 대여 기간은?", evidence=[[_rule(thing)]]) for thing in things]
     sets.add_questions(actor, made.id, cases)
-    evaluation = runs.start(actor, made.id, ["context_recall"])
+    # The dashboard shows the runs of one set.
+    for _ in things:
+        evaluation = runs.start(actor, made.id, ["context_recall"])
+        school.settle()
     return {"question_set_id": made.id, "evaluation_id": evaluation.id}
 
 
