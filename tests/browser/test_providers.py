@@ -14,7 +14,14 @@ from apps.tenants.models import Membership, User
 from apps.tenants.privacy import consent
 from apps.tenants.roles import Role
 from tests.browser.conftest import Tab
-from tests.support.identity_provider import TRUSTED_DOMAIN, sign_in_site
+from tests.support.identity_provider import (
+    TRUSTED_DOMAIN,
+    claims,
+    kakao,
+    microsoft,
+    naver,
+    sign_in_site,
+)
 from tests.support.mailbox import mailed_path
 from tests.support.school import PASSWORD, School, new_address
 
@@ -61,38 +68,6 @@ def go(server):
 
 def address_at(domain):
     return f"{secrets.token_hex(6)}@{domain}"
-
-
-def claims(email, **more):
-    return {
-        "sub": secrets.token_hex(8),
-        "name": "김하늘",
-        "email": email,
-        "email_verified": True,
-    } | more
-
-
-def kakao(email, **more):
-    account = {"email": email, "is_email_verified": True, "is_email_valid": True} | more
-    return {
-        "id": secrets.randbits(40),
-        "kakao_account": account | {"profile": {"nickname": "김하늘"}},
-    }
-
-
-def naver(email):
-    return {
-        "response": {
-            "id": secrets.token_hex(8),
-            "name": "김하늘",
-            "email": email,
-            "birthyear": "2014",
-        }
-    }
-
-
-def microsoft(email):
-    return {"id": secrets.token_hex(8), "displayName": "김하늘", "mail": email}
 
 
 def make_account(page):

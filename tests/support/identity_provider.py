@@ -10,6 +10,7 @@ import contextlib
 import hashlib
 import html
 import json
+import re
 import secrets
 import sys
 import threading
@@ -20,12 +21,45 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import httpx
 import jwt
+from django.conf import settings
 
 from config.launcher.processes import Process, Program, stop
-from tests.support.waiting import eventually, free_port
+from tests.support.waiting import PATIENCE, eventually, free_port
 
 CLIENT = {"CLIENT_ID": "gyojeong", "CLIENT_SECRET": "a secret for tests"}
 TRUSTED_DOMAIN = "hanbit.example"
+
+
+def claims(email, **more):
+    return {
+        "sub": secrets.token_hex(8),
+        "name": "김하늘",
+        "email": email,
+        "email_verified": True,
+    } | more
+
+
+def kakao(email, **more):
+    account = {"email": email, "is_email_verified": True, "is_email_valid": True} | more
+    return {
+        "id": secrets.randbits(40),
+        "kakao_account": account | {"profile": {"nickname": "김하늘"}},
+    }
+
+
+def naver(email):
+    return {
+        "response": {
+            "id": secrets.token_hex(8),
+            "name": "김하늘",
+            "email": email,
+            "birthyear": "2014",
+        }
+    }
+
+
+def microsoft(email):
+    return {"id": secrets.token_hex(8), "displayName": "김하늘", "mail": email}
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -95,6 +129,21 @@ class IdentityProvider(ThreadingHTTPServer):
 class SignInSite:
     url: str
     provider: IdentityProvider
+
+    def come_by(self, name, reply, client, process="login"):
+        """Take Django's test client through a provider, as a browser with its cookies would go."""
+        self.provider.reply = reply
+        cookies = {name: morsel.value for name, morsel in client.cookies.items()}
+        cookies[settings.CSRF_COOKIE_NAME] = token = secrets.token_hex(16)
+        form = {"provider": name, "process": process, "csrfmiddlewaretoken": token}
+        with httpx.Client(trust_env=False, timeout=PATIENCE) as browser:
+            for cookie in cookies.items():
+                browser.cookies.set(*cookie, domain="127.0.0.1")
+            leaving = browser.post(f"{self.url}/provider", data=form)
+            asking = browser.get(leaving.headers["Refresh"].partition("url=")[2])
+            browser.get(html.unescape(re.search(r'href="(.*?)">Allow', asking.text)[1]))
+            client.cookies.load(dict(browser.cookies))
+        return client
 
 
 @contextlib.contextmanager

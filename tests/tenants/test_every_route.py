@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import httpx
 import pytest
+from allauth.socialaccount.models import SocialAccount
+from django.contrib.auth import get_user
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 from websockets.exceptions import InvalidStatus
@@ -16,7 +18,10 @@ from apps.partners.mcp.tools import TOOLS
 from apps.sittings.answering.saving_route import PATH as PICKS
 from apps.sittings.answering.tickets import ticket_for
 from apps.sittings.models import Sitting
+from apps.tenants.models import User
+from apps.tenants.roles import Role
 from config.urls import front_routes, socket_routes
+from tests.support import identity_provider
 from tests.support.furnishing import DECLARED, furnish
 from tests.support.kakao import Kakao
 from tests.support.routes import SECRET
@@ -204,6 +209,49 @@ def test_library_routes_show_no_school(world):
         for client in (Client(), world.outsiders.owner.client, world.school.student.client):
             reply = client.get(f"/{path}")
             assert reply.status_code < 500 and SECRET not in reply.getvalue().decode(), path
+
+
+@pytest.fixture(scope="module")
+def providers(stack, database):
+    with identity_provider.sign_in_site(stack) as site:
+        yield site
+
+
+@pytest.mark.parametrize(
+    ("name", "reply_for"),
+    [
+        ("google", lambda email: identity_provider.claims(email, hd=email.partition("@")[2])),
+        ("kakao", identity_provider.kakao),
+        ("naver", identity_provider.naver),
+        ("microsoft", identity_provider.microsoft),
+        ("hanbit", identity_provider.claims),
+    ],
+)
+def test_an_outsider_whose_provider_gives_our_admins_address_finds_nothing(
+    world, providers, name, reply_for
+):
+    ours = User.objects.create_user(f"{uuid.uuid4().hex}@{identity_provider.TRUSTED_DOMAIN}")
+    world.school.person(Role.ADMIN, ours)
+    outsider, reply = world.outsiders.person(Role.ADMIN), reply_for(ours.email)
+    providers.come_by(name, reply, outsider.client, "connect")
+    outsider.client = providers.come_by(name, reply, Client())
+    assert get_user(outsider.client) == outsider.user
+    for route in DECLARED.values():
+        if "slug" in OURS[route.name] and not route.public:
+            assert set(world.tries(route, outsider).values()) == {404}, route.name
+
+
+def test_an_outsider_can_neither_take_nor_drop_our_connection_to_a_provider(world, providers):
+    ours, outsider = world.school.person(Role.ADMIN), world.outsiders.person(Role.ADMIN)
+    reply = identity_provider.naver(ours.user.email)
+    for person in (ours, outsider):
+        providers.come_by("naver", reply, person.client, "connect")
+    connected = SocialAccount.objects.filter(uid=reply["response"]["id"])
+    page = outsider.client.post(
+        reverse("socialaccount_connections"), {"account": connected.get().id}, follow=True
+    )
+    assert ours.user.email not in page.text
+    assert connected.get().user == ours.user
 
 
 def test_an_outsider_cannot_open_the_socket(world):
