@@ -12,7 +12,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from apps.language.inference.catalogue import LocalModel
+from apps.language.inference.catalogue import LocalModel, ModelRole
 from apps.language.inference.tokenizing import load_tokenizer
 from apps.language.inference.word_tables import PREFIX, WordTable
 
@@ -31,7 +31,10 @@ class OnnxModel:
         self.facts: dict[str, Any] = json.loads((model.folder / "facts.json").read_text())
         self._tokenizer = load_tokenizer(model.folder / "tokenizer.json", self.facts["longest"])
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        # The others are given many inputs at once, but a claim is often one long pair.
+        options.intra_op_num_threads = 2 if model.role is ModelRole.ENTAILMENT else 1
+        # A second thread that spun while it waited would take a core from other work.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
         # An arena would keep for ever what the longest inputs took.
         options.enable_cpu_mem_arena = False
