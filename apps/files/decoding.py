@@ -16,7 +16,7 @@ def decode(content: bytes) -> str:
 
 
 def decode_exactly(content: bytes) -> str:
-    # Imported here: most files are no plain text, and every file starts a process.
+    # Imported here: the servers seldom need it.
     import chardet
 
     found = chardet.detect(

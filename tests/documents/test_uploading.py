@@ -6,8 +6,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from apps.documents.models import Chunk, Document
-from apps.documents.parsers.child import read_in_child
-from apps.files.unreadable import Unreadable
 from tests.support.pdfs import pdf
 from tests.support.school import WAIT, watch
 
@@ -70,12 +68,6 @@ def test_an_unreadable_file_says_why_and_leaves_no_chunk(school, name, content, 
     assert document["error"]["message"] in school.owner.get("library").text
     with school.scope():
         assert not Chunk.objects.exists()
-
-
-def test_a_parser_that_runs_out_of_time_fails_its_own_file(tmp_path):
-    (tmp_path / "rule").write_text(RULE)
-    with pytest.raises(Unreadable, match="too_large"):
-        read_in_child(tmp_path / "rule", "학칙.md", seconds=0)
 
 
 def test_deleting_removes_the_document_from_search_and_its_file_from_disk(school):

@@ -7,7 +7,9 @@ from apps.documents.content.blocks import Reading
 from apps.documents.parsers.archives import read_archive
 from apps.documents.parsers.formats import is_archive, read_file
 from apps.documents.parsers.limits import MEMORY_BYTES, SECONDS
-from apps.files.child import in_child
+from apps.files.child import in_child, preload
+
+preload("apps.documents.parsers.preloaded")
 
 
 def read_in_child(

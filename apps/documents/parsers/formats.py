@@ -1,4 +1,4 @@
-"""Choose a parser by the file's content. Each is imported when needed, as every file starts a process."""
+"""Choose a parser by the file's content. Each is imported when needed, which keeps the servers small."""
 
 import re
 
