@@ -1,14 +1,13 @@
 """LangChain's BM25 and vector ensemble with the same models in fp32, called in this process.
 
-It reads a JSON list of libraries, each as its texts and its questions, and prints their timed answers.
+It reads lines of JSON and replies to each: first the libraries' texts, then a library's number and a question.
 """
 
 import json
 import os
 import re
 import sys
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from huggingface_hub import snapshot_download
 from kiwipiepy import Kiwi
@@ -21,7 +20,7 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from apps.language.inference.catalogue import LocalModel, ModelRole
 from apps.language.llm.tracing import forbid_tracing
-from benchmarks.speed.timing import Timed
+from benchmarks.school import Json
 
 # The usual recipe: pieces of a fixed size, the first 20 reranked, and a floor on the best logit.
 _PIECE, _RERANKED, _DECLINES_BELOW = 380, 20, -1.0
@@ -46,9 +45,9 @@ class _Embedder(Embeddings):
         return self.embed_documents([text])[0]
 
 
-def answer_all(texts: Sequence[str], questions: Sequence[str]) -> list[Timed]:
-    forbid_tracing()
-    kiwi = Kiwi()
+def _answerer(
+    texts: Sequence[str], kiwi: Kiwi, embedder: _Embedder, reranker: CrossEncoder
+) -> Callable[[str], Json]:
     splitter = RecursiveCharacterTextSplitter(chunk_size=_PIECE, chunk_overlap=0)
     pieces = [
         piece
@@ -61,23 +60,30 @@ def answer_all(texts: Sequence[str], questions: Sequence[str]) -> list[Timed]:
         return [token.form for token in kiwi.tokenize(text) if token.tag[0] in "NVS"]
 
     keywords = BM25Retriever.from_texts(pieces, preprocess_func=morphemes, k=_RERANKED)
-    vectors = InMemoryVectorStore.from_texts(pieces, _Embedder())
+    vectors = InMemoryVectorStore.from_texts(pieces, embedder)
     legs = [keywords, vectors.as_retriever(search_kwargs={"k": _RERANKED})]
     ensemble = EnsembleRetriever(retrievers=[*legs], weights=[0.5, 0.5])
-    reranker = CrossEncoder(_folder(ModelRole.RERANKING), device="cpu")
-    replies = []
-    for question in questions:
-        start = time.monotonic()
+
+    def answer(question: str) -> Json:
         found = [each.page_content for each in ensemble.invoke(question)[:_RERANKED]]
         pairs = [(question, piece) for piece in found]
         logit, best = max(
             zip(reranker.predict(pairs, activation_fn=lambda x: x), found, strict=True)
         )
         status = "answered" if logit >= _DECLINES_BELOW else "not_found"
-        answer = {"status": status, "text": best, "citations": [{"source": "", "quote": best}]}
-        replies.append(Timed(time.monotonic() - start, answer))
-    return replies
+        return {"status": status, "text": best, "citations": [{"source": "", "quote": best}]}
+
+    return answer
+
+
+def main() -> None:
+    forbid_tracing()
+    models = Kiwi(), _Embedder(), CrossEncoder(_folder(ModelRole.RERANKING), device="cpu")
+    answerers = [_answerer(texts, *models) for texts in json.loads(sys.stdin.readline())]
+    print(len(answerers), flush=True)
+    for number, question in map(json.loads, sys.stdin):
+        print(json.dumps(answerers[number](question)), flush=True)
 
 
 if __name__ == "__main__":
-    print(json.dumps([answer_all(*library) for library in json.load(sys.stdin)]))
+    main()

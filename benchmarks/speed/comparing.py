@@ -1,96 +1,152 @@
-"""The same uploads, questions and claims, put to each checkout and to the baseline in turn."""
+"""The same uploads, questions and claims, put to each checkout and to the baseline.
 
-import json
-import subprocess
-from collections.abc import Callable, Sequence
+All run at once and take each piece of work in turn, as a shared machine's speed can halve in a minute.
+"""
+
+import contextlib
+import itertools
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
+from typing import TypeVar
 
 from benchmarks.corpus import Corpus, cases
 from benchmarks.everyday import DESKS, cases_of, files_in, libraries_in
 from benchmarks.school import Json
 from benchmarks.scoring import summary
-from benchmarks.speed.checkout import Api, Checkout, running_checkout
+from benchmarks.speed.baseline_process import running_baseline
+from benchmarks.speed.checkout import Api, running_checkout
 from benchmarks.speed.timing import Timed, median, say, timed
 from config.launcher.bootstrap import ROOT
-from config.launcher.pytorch import python_with_pytorch
 
+_OURS, _BESIDE, _BASELINE = "this code", "beside it", "the baseline"
 _ROUND = DESKS / "round12"
 _LOOKED_UP = ("cell", "date", "relative")
+_FILES_AT_ONCE = 4
+# So that what follows one's reply does not run in the next one's time.
+_PAUSE_SECONDS = 0.1
+
+_Result = TypeVar("_Result")
+_Schools = dict[str, Api]
+_Askers = dict[str, Callable[[Json], Json]]
 
 
 def compare(corpus: Corpus, every: int, beside: Path | None, has_baseline: bool) -> None:
-    asked, claims = cases(corpus.questions)[::every], cases(corpus.claims)[::every]
-    desks = {folder: cases_of(folder)[::every] for folder in libraries_in([_ROUND])}
-    for folder in filter(None, (beside, ROOT)):
-        print(f"\n{folder}", flush=True)
-        with running_checkout(folder) as checkout:
-            schools = _front_desks(checkout, desks)
-            _rules(checkout.new_school(), corpus, asked, claims)
-            say("Memory of all processes (PSS)", f"{checkout.memory() / 10**9:.2f} GB")
-            texts = [school.texts() for school in schools]
-    if has_baseline:
-        print("\nThe baseline, without HTTP or a queue", flush=True)
-        rules = [path.read_text("utf-8") for path in corpus.files]
-        *everyday, ruled = _baseline([*texts, rules], [*desks.values(), asked])
-        say("Everyday question", _median([one for desk in everyday for one in desk]))
-        say("Rule question", _scored(asked, ruled))
-
-
-def _front_desks(checkout: Checkout, desks: dict[Path, list[Json]]) -> list[Api]:
-    schools, seconds, answers = [], 0.0, list[Timed]()
-    for folder, asked in desks.items():
-        schools.append(school := checkout.new_school())
-        seconds += school.load(files_in(folder / "docs"))
-        answers += [
-            timed(school.post, "/answers", question=one["question"], asked_on=one["asked_on"])
-            for one in asked
+    desks = libraries_in([_ROUND])
+    with contextlib.ExitStack() as running:
+        checkouts = {
+            name: running.enter_context(running_checkout(folder))
+            for name, folder in {_OURS: ROOT, _BESIDE: beside}.items()
+            if folder
+        }
+        *at_desks, ruled = (
+            {name: checkout.new_school() for name, checkout in checkouts.items()}
+            for _library in (*desks, corpus)
+        )
+        _upload("front desks", zip(at_desks, (files_in(d / "docs") for d in desks), strict=True))
+        batches = itertools.batched(corpus.files, _FILES_AT_ONCE)
+        _upload(corpus.name.lower(), ((ruled, batch) for batch in batches))
+        askers: list[_Askers] = [
+            {name: partial(_ask, school) for name, school in schools.items()}
+            for schools in (*at_desks, ruled)
         ]
-    kinds = [one["kind"] for asked in desks.values() for one in asked]
-    looked_up = [one for one, kind in zip(answers, kinds, strict=True) if kind in _LOOKED_UP]
-    say(f"Upload to ready, {len(desks)} front desks", f"{seconds:.1f} s")
-    say("Everyday question", _median(answers))
-    say("  for a cell or a day", _median(looked_up))
-    return schools
+        if has_baseline:
+            libraries = [schools[_OURS].texts() for schools in at_desks]
+            libraries.append([path.read_text("utf-8") for path in corpus.files])
+            baseline = running.enter_context(running_baseline(libraries))
+            for number, own in enumerate(askers):
+                own[_BASELINE] = partial(baseline, number)
+        _everyday(
+            [(askers[at], one) for at, desk in enumerate(desks) for one in cases_of(desk)[::every]]
+        )
+        _rules(askers[-1], cases(corpus.questions)[::every])
+        _claims(ruled, corpus, cases(corpus.claims)[::every])
+        memory = {name: checkout.memory() / 10**9 for name, checkout in checkouts.items()}
+        _show("Memory of all processes (PSS)", memory, "{:.2f} GB")
 
 
-def _rules(school: Api, corpus: Corpus, asked: Sequence[Json], claims: Sequence[Json]) -> None:
-    def ask_all() -> list[Timed]:
-        return [timed(school.post, "/answers", question=one["question"]) for one in asked]
+def _in_turn(pieces: Iterable[Mapping[str, Callable[[], _Result]]]) -> dict[str, list[_Result]]:
+    """Each one's results. Whoever went first goes last the next time."""
+    results = defaultdict(list)
+    for number, piece in enumerate(pieces):
+        for name in list(piece)[:: -1 if number % 2 else 1]:
+            results[name].append(piece[name]())
+            time.sleep(_PAUSE_SECONDS)
+    return results
 
-    say(f"Upload to ready, {corpus.name.lower()}", f"{school.load(corpus.files):.1f} s")
-    say("Rule question", _scored(asked, ask_all()))
-    say("Repeated question", _median(ask_all()))
-    checked = [timed(_checking(school, corpus, claim)) for claim in claims]
-    right = fmean(
-        claim["supported"] == all(part["verdict"] == "supported" for part in one.result["claims"])
-        for claim, one in zip(claims, checked, strict=True)
+
+def _timed_in_turn(work: Iterable[tuple[_Askers, Json]]) -> dict[str, list[Timed]]:
+    return _in_turn(
+        {name: partial(timed, ask, case) for name, ask in askers.items()} for askers, case in work
     )
-    say("Checked claim", f"{_median(checked)}, right {right:.3f}")
 
 
-def _checking(school: Api, corpus: Corpus, claim: Json) -> Callable[[], Json]:
+def _upload(what: str, batches: Iterable[tuple[_Schools, Sequence[Path]]]) -> None:
+    seconds = _in_turn(
+        {name: partial(school.load, files) for name, school in schools.items()}
+        for schools, files in batches
+    )
+    _show(f"Upload to ready, {what}", {name: sum(own) for name, own in seconds.items()}, "{:.1f} s")
+
+
+def _everyday(work: Sequence[tuple[_Askers, Json]]) -> None:
+    answers, looked_up = _timed_in_turn(work), [case["kind"] in _LOOKED_UP for _, case in work]
+    _show_medians("Everyday question", answers)
+    _show_medians(
+        "For a cell or a day",
+        {name: list(itertools.compress(own, looked_up)) for name, own in answers.items()},
+    )
+
+
+def _rules(askers: _Askers, asked: Sequence[Json]) -> None:
+    answers = _timed_in_turn((askers, case) for case in asked)
+    _show_medians("Rule question", answers)
+    for name, own in answers.items():
+        say(f"  {name}", summary(asked, [one.result for one in own]))
+    remembering = {name: ask for name, ask in askers.items() if name != _BASELINE}
+    _show_medians("Repeated question", _timed_in_turn((remembering, case) for case in asked))
+
+
+def _claims(schools: _Schools, corpus: Corpus, claims: Sequence[Json]) -> None:
+    checkers: _Askers = {name: partial(_check, school) for name, school in schools.items()}
+    checked = _timed_in_turn((checkers, _with_source(corpus, claim)) for claim in claims)
+    _show_medians("Checked claim", checked)
+    for name, own in checked.items():
+        passed = (all(p["verdict"] == "supported" for p in one.result["claims"]) for one in own)
+        right = fmean(c["supported"] == one for c, one in zip(claims, passed, strict=True))
+        say(f"  {name}", f"right {right:.3f}")
+
+
+def _ask(school: Api, case: Json) -> Json:
+    sent = {field: case[field] for field in ("question", "asked_on") if field in case}
+    return school.post("/answers", **sent)
+
+
+def _with_source(corpus: Corpus, claim: Json) -> Json:
     source = {
         "text": corpus.article(claim["source"], claim["article"]),
         "title": Path(claim["source"]).stem.replace("-", " "),
     }
-    return lambda: school.post("/verifications", text=claim["claim"], sources=[source])
+    return {"text": claim["claim"], "sources": [source]}
 
 
-def _baseline(libraries: Sequence[list[str]], asked: Sequence[list[Json]]) -> list[list[Timed]]:
-    """In a process of its own, as only that Python has PyTorch."""
-    work = [
-        (texts, [one["question"] for one in own])
-        for texts, own in zip(libraries, asked, strict=True)
-    ]
-    command = [str(python_with_pytorch()), "-m", "benchmarks.speed.baseline"]
-    replies = json.loads(subprocess.check_output(command, input=json.dumps(work).encode()))
-    return [[Timed(*reply) for reply in own] for own in replies]
+def _check(school: Api, body: Json) -> Json:
+    return school.post("/verifications", **body)
 
 
-def _median(answers: Sequence[Timed]) -> str:
-    return f"median {1000 * median(answers):.0f} ms of {len(answers)}"
+def _show_medians(what: str, results: Mapping[str, Sequence[Timed]]) -> None:
+    medians = {name: 1000 * median(own) for name, own in results.items()}
+    _show(f"{what}, median of {len(results[_OURS])}", medians, "{:.0f} ms")
 
 
-def _scored(asked: Sequence[Json], answers: Sequence[Timed]) -> str:
-    return f"{_median(answers)}, {summary(asked, [one.result for one in answers])}"
+def _show(what: str, figures: Mapping[str, float], form: str) -> None:
+    ours = figures[_OURS]
+    others = (
+        f"{ours / figure:.2f} of {form.format(figure)} ({name})"
+        for name, figure in figures.items()
+        if name != _OURS
+    )
+    say(what, "; ".join([form.format(ours), *others]))

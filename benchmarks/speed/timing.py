@@ -24,4 +24,4 @@ def median(results: Sequence[Timed]) -> float:
 
 
 def say(what: str, figure: str) -> None:
-    print(f"{what:<36}{figure}", flush=True)
+    print(f"{what:<38}{figure}", flush=True)
