@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 
 # Raise this when export.py writes something different or a revision changes, so that old copies are not reused.
-_EXPORT_FORMAT = 2
+_EXPORT_FORMAT = 3
 
 
 class ModelRole(StrEnum):

@@ -17,6 +17,7 @@ from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from apps.language.inference.catalogue import LocalModel, ModelRole
+from apps.language.inference.deberta import make_lean
 from apps.language.inference.quantising import quantise_around_outliers
 from apps.language.inference.word_tables import PREFIX
 
@@ -97,6 +98,7 @@ def _load(model: LocalModel, downloads: Path) -> tuple[Any, Any, dict[str, Any]]
         classifier.set_input_embeddings(
             _CompactTable(classifier.get_input_embeddings().weight.data)
         )
+        make_lean(classifier)
     tokenizer = AutoTokenizer.from_pretrained(source, cache_dir=cache, revision=model.revision)
     return _Classifier(classifier), tokenizer, facts
 
