@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from apps.checks import actions
 from apps.checks.serializers import VerificationRequestSerializer, VerificationSerializer
-from apps.jobs.waiting import PREFER, wait_as_preferred
+from apps.jobs.waiting import PREFER, after_waiting
 from apps.tenants.refusals import one
 from apps.tenants.roles import Scope
 from apps.tenants.web.api.base import TenantView
@@ -41,9 +41,7 @@ class Verifications(TenantView):
 
     def reply_for(self, made_id: uuid.UUID) -> Response:
         own = actions.own_verifications(self.actor).defer("sources")
-        asked = one(own, id=made_id)
-        wait_as_preferred(self.request, asked.stream_id, lambda: one(own, id=asked.id).is_finished)
-        found = one(own, id=asked.id)
+        found = after_waiting(self.request, lambda: one(own, id=made_id))
         return Response(VerificationSerializer(found).data, 200 if found.is_finished else 202)
 
 

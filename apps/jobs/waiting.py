@@ -5,6 +5,7 @@ import re
 import time
 import uuid
 from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 from django.db import connection
 from drf_spectacular.utils import OpenApiParameter
@@ -24,6 +25,31 @@ PREFER = OpenApiParameter(
     OpenApiParameter.HEADER,
     description=f"`wait=SECONDS` (up to {LONGEST_WAIT_SECONDS}) returns the finished resource if its job ends in time.",
 )
+
+
+class _Work(Protocol):
+    @property
+    def stream_id(self) -> uuid.UUID: ...
+
+    @property
+    def is_finished(self) -> bool: ...
+
+
+_Row = TypeVar("_Row", bound=_Work)
+
+
+def after_waiting(request: Request, load: Callable[[], _Row]) -> _Row:
+    """The row as it was last loaded: finished, unless the caller would not wait so long."""
+    row = load()
+
+    def finished() -> bool:
+        nonlocal row
+        row = load()
+        return row.is_finished
+
+    if not row.is_finished:
+        wait_as_preferred(request, row.stream_id, finished)
+    return row
 
 
 def wait_as_preferred(request: Request, stream_id: uuid.UUID, finished: Callable[[], bool]) -> bool:

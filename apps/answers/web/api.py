@@ -16,7 +16,7 @@ from apps.answers.web import display
 from apps.answers.web import serializers as shapes
 from apps.answers.web.overview import overview
 from apps.answers.web.serializers import AnswerSerializer
-from apps.jobs.waiting import PREFER, wait_as_preferred
+from apps.jobs.waiting import PREFER, after_waiting
 from apps.tenants.refusals import one
 from apps.tenants.roles import Scope
 from apps.tenants.web.api.base import TenantView
@@ -48,15 +48,7 @@ class Answers(TenantView):
 
     def reply_for(self, made_id: uuid.UUID) -> Response:
         answers = own_answers(self.actor)
-        answer = one(answers, id=made_id)
-
-        def is_finished() -> bool:
-            nonlocal answer
-            answer = one(answers, id=made_id)
-            return answer.is_finished
-
-        if not answer.is_finished:
-            wait_as_preferred(self.request, answer.stream_id, is_finished)
+        answer = after_waiting(self.request, lambda: one(answers, id=made_id))
         shown = AnswerSerializer(answer, context={"actor": self.actor})
         return Response(shown.data, 200 if answer.is_finished else 202)
 

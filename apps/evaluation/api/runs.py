@@ -11,7 +11,7 @@ from apps.evaluation.api import serializers
 from apps.evaluation.api.serializers import EvaluationDetailSerializer, EvaluationSerializer
 from apps.evaluation.comparing import compare
 from apps.evaluation.dashboard import dashboard
-from apps.jobs.waiting import PREFER, wait_as_preferred
+from apps.jobs.waiting import PREFER, after_waiting
 from apps.tenants.refusals import one
 from apps.tenants.web.api.base import ManagingView
 from apps.tenants.web.api.schema import PAGE_PARAMETERS, page_of
@@ -38,8 +38,7 @@ class Evaluations(ManagingView):
 
     def reply_for(self, made_id: uuid.UUID) -> Response:
         ours = access.evaluations(self.actor).filter(id=made_id)
-        wait_as_preferred(self.request, one(ours).stream_id, lambda: one(ours).is_finished)
-        found = one(ours)
+        found = after_waiting(self.request, lambda: one(ours))
         return Response(EvaluationSerializer(found).data, 200 if found.is_finished else 202)
 
 
