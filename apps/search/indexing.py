@@ -153,10 +153,10 @@ def _terms(chunks: list[Chunk], models: Inference) -> list[list[str]]:
 
 def embed_version(run: Run) -> None:
     """Fill in missing vectors in small batches, so that a new attempt goes on where the last stopped."""
+    version = Version.objects.get(id=run.subject_id)
     with run.writing():
         # Before it is `ready`, and before the vectors, which may be given up.
-        linking.relink()
-    version = Version.objects.get(id=run.subject_id)
+        linking.link_version(version)
     models = inference(Priority.BACKGROUND)
     model = models.model_name(ModelRole.EMBEDDING)
     entries: QuerySet[Entry] = Entry.objects.filter(segment__version=version)

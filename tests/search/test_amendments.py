@@ -1,8 +1,14 @@
 """Stored amendments: who is amended for whom, and what survives."""
 
 import pytest
+from django.db import transaction
 
-from apps.search.amendments import announced
+from apps.documents.access import SEARCHABLE
+from apps.documents.models import Version
+from apps.jobs.lanes import Lane
+from apps.jobs.queue import enqueue
+from apps.jobs.running import Run, claim
+from apps.search.amendments import announced, linking
 from apps.tenants.roles import Audience
 
 COURSES = """# 봄 특강 모집 안내
@@ -34,6 +40,41 @@ def test_the_order_of_upload_does_not_matter_and_deleting_the_notice_undoes_it(s
     assert "85,000원" in found.new.value
     school.api.delete(f"/documents/{ids['변경.md']}")
     assert standing(school) == []
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """One item for each time that this process reads the library."""
+    made, relink = [], linking.relink
+    monkeypatch.setattr(linking, "relink", lambda: made.append(relink()))
+    return made
+
+
+def test_documents_that_were_indexed_together_share_one_pass(school, passes):
+    def link_each():
+        with school.scope():
+            for version in Version.objects.filter(status__in=SEARCHABLE):
+                with transaction.atomic():
+                    linking.link_version(version)
+
+    school.upload(COURSES, "특강.md")
+    school.upload("# 급식 안내\n\n점심은 12시에 먹습니다.", "급식.md")
+    link_each()
+    assert len(passes) == 1
+    school.upload(NOTICE, "변경.md")
+    link_each()
+    assert len(passes) == 2
+
+
+def test_many_changes_at_once_share_the_last_ones_pass(school, passes):
+    # Uncommitted, so that no worker takes them.
+    with school.scope(), transaction.atomic():
+        jobs = [enqueue("search.amend", school.organization.id, Lane.BACKGROUND) for _ in range(3)]
+        counts = []
+        for job in jobs:
+            linking.relink_library(Run(claim(job.id)))
+            counts.append(len(passes))
+    assert counts == [0, 0, 1]
 
 
 def test_a_notice_amends_only_what_has_no_wider_audience(school):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
@@ -38,6 +39,7 @@ Status = StoredAmendment.Status
 _LONGEST_NOTICE, _READ_WHOLE, _MOST_READ = 60, 120, 200
 # Documents. As in `facts.py`, a notice's facts take about 100 kB.
 _REMEMBERED = 600
+_SCHOOLS_REMEMBERED = 32
 _WIDENING = [Audience.NAMED, Audience.STAFF, Audience.STUDENTS, Audience.PUBLIC]
 # A document with none of these states no change.
 _MAY_CHANGE = (
@@ -72,8 +74,33 @@ def _is_being_indexed(entry: AuditEntry) -> bool:
 
 
 def relink_library(run: Run) -> None:
+    """Of many changes at once, the last in line makes the pass for all."""
+    waiting = Job.objects.filter(
+        kind=run.job.kind, status=Job.Status.QUEUED, due_at__lte=timezone.now()
+    )
     with run.finishing():
+        if not waiting.exists():
+            relink()
+
+
+def link_version(version: Version) -> None:
+    """Call in a transaction. Versions that were indexed together share one pass over the library."""
+    linked = _linked_segments(version.organization_id)
+    segment = Segment.objects.filter(version=version).values_list("id", flat=True).first()
+    if segment in linked:
+        return
+    take_turn("amendments")
+    # The pass that held the turn may have seen it.
+    if segment not in linked:
+        seen = list(Segment.objects.values_list("id", flat=True))
         relink()
+        transaction.on_commit(lambda: linked.update(seen))
+
+
+@lru_cache(_SCHOOLS_REMEMBERED)
+def _linked_segments(organization_id: uuid.UUID) -> set[int]:
+    """Those that a pass in this process has seen. Forgetting one costs only another pass."""
+    return set()
 
 
 def relink() -> None:
