@@ -9,6 +9,7 @@ from apps.answers.understand.words import SLIGHT, VERBS, as_typed, words_in, wri
 from apps.language.hangul import respellings
 from apps.language.inference.client import Morpheme
 from apps.language.sentences import Span
+from apps.language.text import has_hangul
 from apps.search.glossary.phrases import Phrase, plainer
 
 # These may name a thing (추가 모집, 특별 활동), but as 추가로 and 특별한 they only say how.
@@ -125,7 +126,7 @@ def subjects_of(
         is_a_manner = word in _MANNERS and text.startswith(
             ("로", "으로", "한", "히", "하게"), span.end
         )
-        role = SubjectRole.SLIGHT if is_a_manner else _role(word, own, is_aside)
+        role = SubjectRole.SLIGHT if is_a_manner else _role(word, own, is_aside, text)
         is_joined = not is_verb and any(
             span.start == other.end or span.end == other.start for other in spans if other != span
         )
@@ -208,9 +209,11 @@ def _wordings(
     return tuple(wordings)
 
 
-def _role(word: str, own: Sequence[Morpheme], is_story: bool) -> SubjectRole:
+def _role(word: str, own: Sequence[Morpheme], is_story: bool, text: str) -> SubjectRole:
     if own[0].tag.startswith(VERBS):
         return SubjectRole.ACTION
-    if word in SLIGHT or word.isdigit() or own[-1].tag == "XR":
+    # Among Korean words, A is a grade or a class, as B is, and no English article.
+    is_a_letter = len(word) == 1 and word.isascii() and has_hangul(text)
+    if (word in SLIGHT and not is_a_letter) or word.isdigit() or own[-1].tag == "XR":
         return SubjectRole.SLIGHT
     return SubjectRole.STORY if is_story else SubjectRole.NAMED
