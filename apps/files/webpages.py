@@ -142,7 +142,7 @@ def _styles(root: Element) -> dict[Element, Style]:
     properties.update(name for style in found.values() for name in style if name in source)
     if not properties:
         return found
-    # Imported here: every file starts a process.
+    # Imported here: the servers seldom need it.
     from apps.files import stylesheets
 
     for element, style in stylesheets.cascade(root, sheets, properties):

@@ -57,7 +57,7 @@ def _run(title: str, command: Sequence[str | Path]) -> None:
 
 def _isolated() -> dict[str, str]:
     foreign = {"PYTHONHOME", "PYTHONPATH", "VIRTUAL_ENV", "PIP_USER", "PIP_REQUIRE_VIRTUALENV"}
-    # Every uploaded file starts a process, which would otherwise compile all that it imports.
+    # Each process that starts would otherwise compile all that it imports.
     foreign.add("PYTHONDONTWRITEBYTECODE")
     kept = {name: value for name, value in os.environ.items() if name not in foreign}
     return (

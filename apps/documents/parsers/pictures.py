@@ -23,7 +23,7 @@ _LONGEST_SIDE = 2000
 def opened(content: bytes) -> Image.Image:
     if not HEIC.match(content):
         return Image.open(io.BytesIO(content), formats=_FORMATS)
-    # Imported here: few files are HEIC, and every file starts a process.
+    # Imported here: few files are HEIC.
     from pillow_heif import register_heif_opener
 
     register_heif_opener(thumbnails=False)

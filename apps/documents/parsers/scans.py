@@ -96,7 +96,7 @@ def _looks_like_paper(picture: Image.Image) -> bool:
 
 
 def _recognised(images: list[bytes]) -> Parsed:
-    # Imported here: most files have no scan, and every file starts a process.
+    # Imported here: the servers seldom need it.
     from apps.documents.parsers.pdf import layout, pages
 
     return layout.laid_out([page for image in images for page in pages.photo_pages(image)])
